@@ -1,0 +1,56 @@
+# make          builds the programs into bin/
+# make demo     installs what is missing and classifies some sample tweets
+# make test     installs what is missing, lints, and runs the tests under the sanitizers
+# Each folder's .mk file adds the targets that belong to it.
+
+VERSION = 1.0.0
+
+CFLAGS ?= -O2 -g
+BUILD ?= build
+BIN ?= bin
+
+# -ftree-vectorize and the two math flags let plain loops use vector instructions;
+# unlike -ffast-math, they change no result.
+ALL_CPPFLAGS = -I. -D_GNU_SOURCE -DVERSION='"$(VERSION)"' $(CPPFLAGS)
+ALL_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+	-ftree-vectorize -fno-math-errno -fno-trapping-math -ffp-contract=off $(CFLAGS)
+ALL_LDLIBS = -Wl,--as-needed -lutf8proc -lz -lyaml -lyajl $(DNNL_LIBS) -lm $(LDLIBS)
+LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(ALL_LDLIBS)
+
+SOURCES := $(wildcard common/*/*.c)
+FILTERS := $(basename $(notdir $(wildcard filters/*.c)))
+
+HAVE_DNNL ?= $(shell $(CC) $(CPPFLAGS) -E -include dnnl_version.h -xc /dev/null >/dev/null 2>&1 && echo yes)
+HAVE_DNNL := $(HAVE_DNNL)
+ifeq ($(HAVE_DNNL),yes)
+DNNL_LIBS = -ldnnl
+else
+SOURCES := $(filter-out common/neural/% common/bert/%,$(SOURCES))
+FILTERS := $(filter-out nntrain nnpredict,$(FILTERS))
+endif
+
+PROGRAMS = $(FILTERS:%=$(BIN)/%)
+LIBRARY = $(BUILD)/libbronca.a
+
+all: $(PROGRAMS)
+
+$(BUILD)/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(LIBRARY): $(SOURCES:%.c=$(BUILD)/%.o)
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(PROGRAMS): $(BIN)/%: $(BUILD)/filters/%.o $(LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK)
+
+clean:
+	rm -rf $(BUILD) $(PROGRAMS) $(GENERATED)
+
+include $(wildcard models/*.mk pipelines/*.mk packaging/*.mk tests/*.mk tests/*/*.mk)
+-include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
+
+.PHONY: all clean
+.DELETE_ON_ERROR:

@@ -1,0 +1,77 @@
+/* The container of every binary file we write: models, compiled vectors, the table of word
+ * forms. It is a directory of named sections, mapped rather than parsed. bronca-model(5) gives
+ * the layout. */
+#ifndef COMMON_BASE_ARCHIVE_H
+#define COMMON_BASE_ARCHIVE_H
+
+#include "common/base/error.h"
+#include "common/base/names.h"
+
+/* What a reader expects or a writer makes. */
+struct archive_kind {
+    const char *name;   /* under 24 bytes, with its article, for messages: "an SVM model" */
+    uint32_t version;   /* written; readers take 1 to this */
+    const char *cure;   /* how to get a good one: "make one with svmtrain" */
+    bool mapped_lazily; /* too large to checksum at start-up: only the directory is checked */
+};
+
+enum { ARCHIVE_NAME_MAX = 47 };
+
+struct archive_section {
+    char name[ARCHIVE_NAME_MAX + 1];
+    struct span bytes;
+};
+
+/* Sections waiting to be saved. A zeroed struct is empty and ready. */
+struct archive_writer {
+    struct archive_section *sections;
+    size_t count;
+    size_t capacity;
+};
+
+/* The bytes are borrowed until archive_save. */
+void archive_add(struct archive_writer *writer, const char *name, const void *bytes, size_t len);
+void archive_add_names(struct archive_writer *writer, const char *name, const struct names *names);
+
+/* Replaces path in one step, or leaves it untouched. Either way, empties the writer. */
+MUST_USE bool archive_save(struct archive_writer *writer, const struct archive_kind *kind,
+                           const char *path, struct error *err);
+
+struct archive {
+    const struct archive_kind *kind;
+    char *path;
+    uint32_t version;
+    struct span file;
+};
+
+/* Refuses a file that is damaged, too new or of another kind, saying what it seems to be. */
+MUST_USE bool archive_open(struct archive *archive, const struct archive_kind *kind,
+                           const char *path, struct error *err);
+
+/* Accepts a zeroed struct, and one that failed to open. */
+void archive_close(struct archive *archive);
+
+bool archive_has(const struct archive *archive, const char *name);
+
+/* A section as an array, aligned to 64 bytes and valid until archive_close. A checksum proves
+ * no good faith, so check any index read from it. NULL if it is missing or of the wrong size. */
+const void *archive_array(const struct archive *archive, const char *name, size_t item_size,
+                          size_t *count, struct error *err);
+
+/* The same, for a section that must hold exactly `count` items. */
+const void *archive_exactly(const struct archive *archive, const char *name, size_t item_size,
+                            size_t count, struct error *err);
+
+/* Fills empty names from a section written by archive_add_names; none of them holds a NUL. */
+MUST_USE bool archive_names(const struct archive *archive, const char *name, struct names *names,
+                            struct error *err);
+
+/* Reports a section whose contents make no sense. */
+#define archive_damaged(archive, section, err)                                                     \
+    error_at(err, (archive)->path, 0, "damaged: its section \"%s\" is missing or wrong; %s",       \
+             section, (archive)->kind->cure)
+
+/* What a file seems to be, from its first bytes: "an SVM model", "a fastText .vec file"... */
+const char *describe_file(struct span contents);
+
+#endif

@@ -1,0 +1,20 @@
+/* The few compiler extensions we use, all of them common to gcc and clang. */
+#ifndef COMMON_BASE_COMPILER_H
+#define COMMON_BASE_COMPILER_H
+
+#define MUST_USE __attribute__((warn_unused_result))
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Compiles a static function once per instruction set; the loader picks the best that the
+ * processor has. Helpers must be inlined into it to share the benefit. */
+#if defined(__x86_64__) && !defined(NO_CLONES)
+#define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define VECTORISED
+#endif
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+#endif

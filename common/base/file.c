@@ -1,0 +1,143 @@
+#include "common/base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/base/memory.h"
+
+static bool map_descriptor(int fd, const char *path, struct span *contents, struct error *err)
+{
+    struct stat status;
+
+    if (fstat(fd, &status) != 0)
+        return error_errno(err, path, "read");
+    if (!S_ISREG(status.st_mode))
+        return error_at(err, path, 0, "%s; name a regular file",
+                        S_ISDIR(status.st_mode) ? "a directory" : "a pipe or a device");
+    *contents = SPAN("");
+    if (status.st_size == 0)
+        return true;
+    void *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+
+    if (bytes == MAP_FAILED)
+        return error_errno(err, path, "map");
+    *contents = (struct span){bytes, (size_t)status.st_size};
+    return true;
+}
+
+bool file_map(const char *path, struct span *contents, struct error *err)
+{
+    /* Without O_NONBLOCK, a named pipe would hang here instead of being refused. */
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+
+    if (fd < 0)
+        return error_errno(err, path, "open");
+    bool ok = map_descriptor(fd, path, contents, err);
+
+    close(fd);
+    return ok;
+}
+
+void file_unmap(struct span contents)
+{
+    if (contents.len > 0)
+        munmap((void *)contents.data, contents.len);
+}
+
+bool write_fully(int fd, struct span bytes)
+{
+    while (bytes.len > 0) {
+        ssize_t written = write(fd, bytes.data, bytes.len);
+
+        if (written < 0 && errno != EINTR)
+            return false;
+        if (written > 0)
+            bytes = span_after(bytes, (size_t)written);
+    }
+    return true;
+}
+
+static bool is_special(const char *path)
+{
+    struct stat status;
+
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+}
+
+static int open_temporary(struct replacement *file)
+{
+    struct stat old;
+    bool exists = stat(file->target, &old) == 0;
+    mode_t mask = umask(0);
+
+    umask(mask);
+    if (exists && S_ISDIR(old.st_mode)) {
+        errno = EISDIR;
+        return -1;
+    }
+    file->temporary = string_printf("%s.partial-XXXXXX", file->target);
+    int fd = mkostemp(file->temporary, O_CLOEXEC);
+
+    /* A private model stays private; file systems without modes may refuse, harmlessly. */
+    if (fd >= 0)
+        fchmod(fd, exists ? old.st_mode & 0777 : 0666 & ~mask);
+    return fd;
+}
+
+bool replacement_open(struct replacement *file, const char *path, struct error *err)
+{
+    *file = (struct replacement){.name = path, .target = realpath(path, NULL)};
+    if (file->target == NULL)
+        file->target = string_from(span_of(path));
+    file->fd = is_special(path) ? open(path, O_WRONLY | O_CLOEXEC) : open_temporary(file);
+    if (file->fd >= 0)
+        return true;
+    error_format_errno(err, path, "write");
+    free(file->target);
+    free(file->temporary);
+    return false;
+}
+
+bool replacement_write(struct replacement *file, struct span bytes, struct error *err)
+{
+    return write_fully(file->fd, bytes) || error_errno(err, file->name, "write");
+}
+
+bool replacement_close(struct replacement *file, bool keep, struct error *err)
+{
+    if (file->temporary != NULL) {
+        if (keep && (fsync(file->fd) != 0 || rename(file->temporary, file->target) != 0))
+            keep = error_errno(err, file->name, "write");
+        if (!keep)
+            unlink(file->temporary);
+    }
+    close(file->fd);
+    free(file->target);
+    free(file->temporary);
+    return keep;
+}
+
+bool file_can_replace(const char *path, struct error *err)
+{
+    struct replacement trial;
+
+    return is_special(path)
+        || (replacement_open(&trial, path, err) && !replacement_close(&trial, false, err));
+}
+
+char *data_path(const char *name)
+{
+    char *program = realpath("/proc/self/exe", NULL);
+    const char *prefix = program != NULL ? dirname(dirname(program)) : ".";
+    char *installed = string_printf("%s/share/bronca", prefix);
+    char *path = string_printf("%s/%s", access(installed, F_OK) == 0 ? installed : prefix, name);
+
+    free(installed);
+    free(program);
+    return path;
+}

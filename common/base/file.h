@@ -1,0 +1,40 @@
+/* Whole files: mapped for reading, replaced in one step for writing. */
+#ifndef COMMON_BASE_FILE_H
+#define COMMON_BASE_FILE_H
+
+#include "common/base/error.h"
+#include "common/base/span.h"
+
+/* Maps a regular file read-only; pages are read when touched. */
+MUST_USE bool file_map(const char *path, struct span *contents, struct error *err);
+
+/* Accepts a zeroed span. */
+void file_unmap(struct span contents);
+
+/* Writes all the bytes, or returns false with errno set. */
+MUST_USE bool write_fully(int fd, struct span bytes);
+
+/* A file being written under a temporary name. Until it is committed, whatever was at its
+ * path stays whole, whatever happens to the process or the disk. */
+struct replacement {
+    int fd;
+    const char *name; /* as the user gave it */
+    char *target;     /* with symbolic links followed */
+    char *temporary;  /* NULL when the target is a device or a pipe, and written in place */
+};
+
+MUST_USE bool replacement_open(struct replacement *file, const char *path, struct error *err);
+MUST_USE bool replacement_write(struct replacement *file, struct span bytes, struct error *err);
+
+/* Commits the file if `keep`, else discards it. Returns whether it was committed. */
+MUST_USE bool replacement_close(struct replacement *file, bool keep, struct error *err);
+
+/* Whether a replacement could be opened now: ask before long work, not after it. */
+MUST_USE bool file_can_replace(const char *path, struct error *err);
+
+/* The path of one of our own files, such as "lexicons" or "models/default.model". It is found
+ * from the running program, in ../share/bronca once installed and in .. in a checkout, so both
+ * can be moved. The caller frees it. */
+char *data_path(const char *name);
+
+#endif

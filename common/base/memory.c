@@ -1,0 +1,60 @@
+#include "common/base/memory.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { CACHE_LINE = 64 };
+
+static void (*on_exhaustion)(void);
+
+void memory_on_exhaustion(void (*last_words)(void))
+{
+    on_exhaustion = last_words;
+}
+
+static void *or_exit(void *memory)
+{
+    if (memory != NULL)
+        return memory;
+    fprintf(stderr, "%s: out of memory; use less data or raise the limit\n",
+            program_invocation_short_name);
+    if (on_exhaustion != NULL)
+        on_exhaustion();
+    _Exit(EXIT_FAILURE);
+}
+
+void *allocate(size_t count, size_t size)
+{
+    return or_exit(calloc(count > 0 ? count : 1, size));
+}
+
+void *allocate_aligned(size_t count, size_t size)
+{
+    if (count > SIZE_MAX / 2 / size)
+        return or_exit(NULL);
+    size_t bytes = (count * size / CACHE_LINE + 1) * CACHE_LINE;
+
+    return memset(or_exit(aligned_alloc(CACHE_LINE, bytes)), 0, bytes);
+}
+
+void *reallocate(void *items, size_t count, size_t size)
+{
+    return or_exit(reallocarray(items, count > 0 ? count : 1, size));
+}
+
+char *string_from(struct span text)
+{
+    return memcpy(allocate(text.len + 1, 1), text.data, text.len);
+}
+
+char *string_printf(const char *format, ...)
+{
+    char *string = NULL;
+    va_list args;
+
+    va_start(args, format);
+    int len = vasprintf(&string, format, args);
+    va_end(args);
+    return or_exit(len < 0 ? NULL : string);
+}

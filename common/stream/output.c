@@ -1,0 +1,52 @@
+#include "common/stream/output.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "common/base/file.h"
+
+/* The most that Linux grants without privilege. With the default 64 KB, stages that share a
+ * core would take turns every few dozen rows. */
+enum { PIPE_CAPACITY = 1024 * 1024 };
+
+struct output output_open(int fd, const char *name)
+{
+    fcntl(fd, F_SETPIPE_SZ, PIPE_CAPACITY); /* fails harmlessly on anything but a pipe */
+    return (struct output){.fd = fd, .name = name};
+}
+
+bool output_flush(struct output *out, struct error *err)
+{
+    size_t whole = out->committed;
+
+    if (whole == 0)
+        return true;
+    bool ok = write_fully(out->fd, (struct span){out->pending.data, whole})
+        || error_errno(err, out->name, "write");
+
+    out->committed = 0;
+    out->pending.len -= whole;
+    memmove(out->pending.data, out->pending.data + whole, out->pending.len);
+    return ok;
+}
+
+bool output_finish(struct output *out, struct error *err)
+{
+    out->committed = out->pending.len;
+    bool ok = output_flush(out, err);
+
+    buffer_free(&out->pending);
+    return ok;
+}
+
+void output_abandon(struct output *out, const char *program)
+{
+    struct error second_failure = {0};
+    struct stat status;
+
+    if (output_flush(out, &second_failure) && fstat(out->fd, &status) == 0
+        && (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)))
+        dprintf(out->fd, "\\!%s", program);
+    buffer_free(&out->pending);
+}

@@ -1,0 +1,64 @@
+#include "common/stream/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include "common/stream/output.h"
+
+enum { READ_SIZE = 128 * 1024 };
+
+bool source_open(struct source *source, const char *path, struct output *tied, struct error *err)
+{
+    *source = (struct source){.fd = STDIN_FILENO, .name = "stdin", .tied = tied};
+    if (path == NULL || strcmp(path, "-") == 0)
+        return true;
+    source->name = path;
+    source->fd = open(path, O_RDONLY | O_CLOEXEC);
+    return source->fd >= 0 || error_errno(err, path, "open");
+}
+
+void source_close(struct source *source)
+{
+    if (source->fd > STDIN_FILENO)
+        close(source->fd);
+    buffer_free(&source->block);
+}
+
+static bool await(const struct source *source, int milliseconds)
+{
+    return poll(&(struct pollfd){.fd = source->fd, .events = POLLIN}, 1, milliseconds) > 0;
+}
+
+bool source_is_ready(const struct source *source)
+{
+    return await(source, 0);
+}
+
+bool source_fill(struct source *source, struct error *err)
+{
+    struct buffer *block = &source->block;
+
+    if (source->tied != NULL && source->tied->committed > 0 && !source_is_ready(source)
+        && !output_flush(source->tied, err))
+        return false;
+    if (source->taken > 0) {
+        block->len -= source->taken;
+        memmove(block->data, block->data + source->taken, block->len);
+        source->taken = 0;
+    }
+    char *room = buffer_reserve(block, READ_SIZE + SOURCE_SLACK);
+    ssize_t count;
+
+    /* EAGAIN: some runtimes hand their children a descriptor that does not block. */
+    while ((count = read(source->fd, room, READ_SIZE)) < 0) {
+        if (errno != EINTR && errno != EAGAIN)
+            return error_errno(err, source->name, "read");
+        await(source, -1);
+    }
+    memset(room + count, 0, SOURCE_SLACK);
+    block->len += (size_t)count;
+    source->ended = count == 0;
+    return true;
+}

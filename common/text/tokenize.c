@@ -1,0 +1,308 @@
+/* Each scan_ function returns the end of the token of its kind that starts at `at`, or `at`
+ * itself if there is none. */
+#include "common/text/tokenize.h"
+
+#include <strings.h>
+
+#include "common/base/bytemask.h"
+#include "common/base/memory.h"
+#include "common/base/utf8.h"
+#include "common/text/unicode.h"
+
+/* These bound every look ahead that may come to nothing, which keeps the time linear. */
+enum { LONGEST_HOST = 80, LONGEST_MASK = 8 };
+
+static bool is_one_of(char byte, const char *set)
+{
+    for (; *set != '\0'; set++)
+        if (*set == byte)
+            return true;
+    return false;
+}
+
+static bool is_digit(char byte)
+{
+    return (unsigned char)(byte - '0') < 10;
+}
+
+static bool is_ascii_letter(char byte)
+{
+    return (unsigned char)((byte | 0x20) - 'a') < 26;
+}
+
+static bool is_ascii_alnum(char byte)
+{
+    return is_ascii_letter(byte) || is_digit(byte);
+}
+
+static enum character_class class_at(const char *at, const char *end)
+{
+    return at < end ? character_class(utf8_decode(at, end).code) : CHARACTER_SPACE;
+}
+
+static bool is_alnum_at(const char *at, const char *end)
+{
+    enum character_class class = class_at(at, end);
+
+    return class == CHARACTER_LETTER || class == CHARACTER_DIGIT;
+}
+
+static bool starts_with(const char *at, const char *end, const char *prefix)
+{
+    size_t len = strlen(prefix);
+
+    return (size_t)(end - at) >= len && (*at | 0x20) == (*prefix | 0x20)
+        && strncasecmp(at, prefix, len) == 0;
+}
+
+static const char *skip_ascii_letters(const char *at, const char *end)
+{
+    while (end - at >= (ptrdiff_t)sizeof(byte_vector)) {
+        byte_vector lower = byte_vector_load(at) | 0x20;
+        size_t run = (size_t)__builtin_ctzll(~byte_vector_bits((lower >= 'a') & (lower <= 'z')));
+
+        at += run;
+        if (run < sizeof(byte_vector))
+            return at;
+    }
+    while (at < end && is_ascii_letter(*at))
+        at++;
+    return at;
+}
+
+/* Signs that stand for letters: "p*ta", "m@ldito", "id!ota", "put@", "mier**". */
+static const char *skip_mask(const char *word, const char *at, const char *end)
+{
+    const char *after = at;
+
+    while (after < end && after - at < LONGEST_MASK && is_one_of(*after, "*@$#%!"))
+        after++;
+    size_t len = (size_t)(after - at);
+
+    if (len == 0 || is_digit(at[-1]))
+        return at;
+    if (class_at(after, end) != CHARACTER_LETTER) {
+        while (after > at && after[-1] == '!')
+            after--;
+        /* A single star after a longer word closes *emphasis*. */
+        return after - at == 1 && *at != '@' && at - word > 3 ? at : after;
+    }
+    /* Alone, these more often start a hashtag or a mention, or end a sentence. */
+    if (len == 1 && (*at == '#' || (*at == '@' && at - word > 3 && *after != 's')))
+        return at;
+    if (at[0] == '!' && (len > 1 || *after < 'a'))
+        return at;
+    return after;
+}
+
+static const char *scan_word(const char *at, const char *end)
+{
+    const char *word = at;
+    const char *visible = at; /* invisible characters belong to a word only inside it */
+
+    for (;;) {
+        const char *after = skip_ascii_letters(at, end);
+
+        if (after > at)
+            at = visible = after;
+        if (at == end || *at == ' ')
+            return visible;
+
+        struct rune rune = utf8_decode(at, end);
+        enum character_class class = character_class(rune.code);
+
+        if (class == CHARACTER_LETTER || class == CHARACTER_DIGIT || class == CHARACTER_MARK)
+            at = visible = at + rune.len;
+        else if (class == CHARACTER_INVISIBLE)
+            at += rune.len;
+        else if (at > word && (after = skip_mask(word, at, end)) > at)
+            at = visible = after;
+        else
+            return visible;
+    }
+}
+
+/* "3.5", "1,000", "12:30", "1/2/2020"; but "1d10t4" and "5pm" are words. */
+static const char *scan_number(const char *at, const char *end)
+{
+    const char *after = at;
+
+    while (after < end && is_digit(*after))
+        after++;
+    if (class_at(after, end) == CHARACTER_LETTER)
+        return at;
+    while (end - after > 1 && is_one_of(*after, ".,:/-") && is_digit(after[1]))
+        for (after++; after < end && is_digit(*after);)
+            after++;
+    return after;
+}
+
+static const char *scan_name(const char *at, const char *end)
+{
+    const char *after = at + 1;
+
+    while (after < end
+           && (*after == '_' || is_alnum_at(after, end) || class_at(after, end) == CHARACTER_MARK))
+        after += utf8_decode(after, end).len;
+    return after > at + 1 ? after : at;
+}
+
+/* To the next space, less the punctuation of the sentence around the link. */
+static const char *link_end(const char *at, const char *end)
+{
+    const char *solid = at;
+
+    while (at < end) {
+        struct rune rune = utf8_decode(at, end);
+
+        if (rune.code <= ' ' || rune.code == '"' || (rune.code > '~' && !is_alnum_at(at, end)))
+            break;
+        at += rune.len;
+        if (!is_one_of(at[-1], ".,;:!?)]'"))
+            solid = at;
+    }
+    return solid;
+}
+
+/* Without a scheme, only endings that are not Spanish words: "hola.es que" is no link. */
+static bool is_domain_ending(const char *at, const char *end, bool has_path)
+{
+    static const char *const endings[] = {".com", ".org", ".net", ".mx", ".edu", ".gob", ".info"};
+
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if ((size_t)(end - at) == strlen(endings[i]) && starts_with(at, end, endings[i]))
+            return true;
+    return has_path && end - at == 3 && is_ascii_letter(at[1]) && is_ascii_letter(at[2]);
+}
+
+static const char *scan_link(const char *at, const char *end)
+{
+    const char *after = at, *last_dot = NULL;
+
+    if (starts_with(at, end, "http://") || starts_with(at, end, "https://")
+        || starts_with(at, end, "www."))
+        return link_end(at, end);
+    for (; after < end && after - at < LONGEST_HOST; after++) {
+        if (is_one_of(*after, ".@-_") && end - after > 1 && is_ascii_alnum(after[1]))
+            last_dot = *after == '.' ? after : last_dot;
+        else if (!is_ascii_alnum(*after))
+            break;
+    }
+    bool has_path = after < end && *after == '/';
+
+    if (last_dot == NULL || is_alnum_at(after, end) || !is_domain_ending(last_dot, after, has_path))
+        return at;
+    return has_path ? link_end(after, end) : after;
+}
+
+static const char *scan_emoticon(const char *at, const char *end)
+{
+    static const char *const whole[] = {"<3",  "</3", "^_^", "^^",  "-_-", "-.-", "._.", "*-*",
+                                        "*_*", ">_<", ">.<", ">:(", ">:v", "u.u", "n.n", "o.o",
+                                        "o_o", "t_t", "u_u", "n_n", "7u7", "xd",  "¬¬"};
+    const char *after = at;
+
+    for (size_t i = 0; i < COUNT_OF(whole) && after == at; i++)
+        if (starts_with(at, end, whole[i]))
+            after = at + strlen(whole[i]);
+    if (after == at && is_one_of(*at, ":;=")) {
+        const char *mouth = at + 1 + (end - at > 2 && is_one_of(at[1], "-'"));
+
+        if (mouth < end && is_one_of(*mouth, *at == ':' ? ")(DPpOoSsVvCc3/|*$@" : ")(D"))
+            after = mouth + 1;
+    }
+    if (after == at)
+        return at;
+    for (const char *face = after;
+         after < end && after - face < LONGEST_HOST && *after == face[-1];)
+        after++;
+    bool ends_in_bracket = after[-1] == ')' || after[-1] == '(';
+
+    return ends_in_bracket || !is_alnum_at(after, end) ? after : at;
+}
+
+static const char *scan_run(const char *at, const char *end, size_t len)
+{
+    const char *after = at + len;
+
+    while ((size_t)(end - after) >= len && memcmp(after, at, len) == 0)
+        after += len;
+    return after;
+}
+
+static bool take(struct token *token, enum token_kind kind, const char *after)
+{
+    token->kind = kind;
+    token->text.len = (size_t)(after - token->text.data);
+    return token->text.len > 0;
+}
+
+/* Fills in the token that starts at token->text.data; false if none starts there. */
+static bool scan_token(struct token *token, const char *end)
+{
+    const char *at = token->text.data;
+    const char *after = skip_ascii_letters(at, end);
+
+    /* Most tokens are plain letters before a space, and "xd" is the only such face. */
+    if (after > at && (after == end || *after == ' ') && (*at | 0x20) != 'x')
+        return take(token, TOKEN_WORD, after);
+
+    struct rune first = utf8_decode(at, end);
+    enum character_class class = character_class(first.code);
+    bool plain_word = class == CHARACTER_LETTER && (after == end || !is_one_of(*after, ".:@-_"))
+        && (after == end || !is_digit(*after)) && (*at | 0x20) != 'x';
+
+    if (plain_word)
+        return take(token, TOKEN_WORD, scan_word(at, end));
+    if (class == CHARACTER_SPACE || class == CHARACTER_INVISIBLE || class == CHARACTER_MARK)
+        return false;
+    if (class == CHARACTER_LINE_BREAK) {
+        token->starts_line = true;
+        return false;
+    }
+    if (class != CHARACTER_LETTER && take(token, TOKEN_EMOJI, emoji_end(at, end)))
+        return true;
+    if (*at != '@' && *at != ',' && take(token, TOKEN_EMOTICON, scan_emoticon(at, end)))
+        return true;
+    if (class == CHARACTER_LETTER || class == CHARACTER_DIGIT)
+        return take(token, TOKEN_LINK, scan_link(at, end))
+            || (class == CHARACTER_DIGIT && take(token, TOKEN_NUMBER, scan_number(at, end)))
+            || take(token, TOKEN_WORD, scan_word(at, end));
+    if (starts_with(at, end, "<url>")) /* how corpora mask their links */
+        return take(token, TOKEN_LINK, at + strlen("<url>"));
+    if ((*at == '@' && take(token, TOKEN_MENTION, scan_name(at, end)))
+        || (*at == '#' && take(token, TOKEN_HASHTAG, scan_name(at, end))))
+        return true;
+    return take(token, class == CHARACTER_PUNCTUATION ? TOKEN_PUNCTUATION : TOKEN_SYMBOL,
+                scan_run(at, end, first.len));
+}
+
+void tokenize(struct span text, struct tokens *tokens)
+{
+    const char *end = span_end(text);
+    bool starts_line = false;
+
+    tokens->count = 0;
+    for (const char *at = text.data; at < end;) {
+        RESERVE(tokens->items, tokens->capacity, tokens->count + 1);
+        struct token *token = &tokens->items[tokens->count];
+
+        token->text.data = at;
+        token->starts_line = starts_line;
+        if (scan_token(token, end)) {
+            at += token->text.len;
+            at += at < end && *at == ' ';
+            tokens->count++;
+            starts_line = false;
+        } else {
+            at += utf8_decode(at, end).len;
+            starts_line = token->starts_line;
+        }
+    }
+}
+
+void tokens_free(struct tokens *tokens)
+{
+    free(tokens->items);
+    *tokens = (struct tokens){0};
+}

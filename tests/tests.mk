@@ -1,0 +1,64 @@
+# make check                   every test, on the ordinary build
+# make check ONLY=stream       tests/unit/stream*.c and tests/cli/stream*.bats
+# make sanitized-check         the same under ASan and UBSan, with warnings as errors
+# make lint [FILES='a.c b.sh'] formatters and linters
+# make format                  rewrites the C files as clang-format wants them
+
+UNIT_SOURCES = $(wildcard tests/unit/$(ONLY)*_test.c)
+ifneq ($(HAVE_DNNL),yes)
+UNIT_SOURCES := $(filter-out tests/unit/neural% tests/unit/bert%,$(UNIT_SOURCES))
+endif
+UNIT_TESTS = $(UNIT_SOURCES:%.c=$(BUILD)/%)
+SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
+JOBS = $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
+
+test:
+	@scripts/install-packages build test
+	@$(MAKE) --no-print-directory $(JOBS) lint
+	@$(MAKE) --no-print-directory sanitized-check
+
+$(UNIT_TESTS): %: %.o $(BUILD)/tests/unit/support.o $(LIBRARY)
+	$(LINK) -lcmocka
+
+check: all $(UNIT_TESTS)
+	@BIN=$(abspath $(BIN)) tests/run $(UNIT_TESTS) $(wildcard tests/cli/$(ONLY)*.bats)
+
+# The link makes the sanitized programs find the checkout's data as if they were installed.
+sanitized-check:
+	@mkdir -p build/sanitized/share && ln -sfn ../../.. build/sanitized/share/bronca
+	@SANITIZED=1 $(MAKE) --no-print-directory -s $(JOBS) check BUILD=build/sanitized \
+		BIN=build/sanitized/bin CFLAGS='-O1 -g -Werror $(SANITIZERS)'
+
+FILES = $(shell find common filters models packaging pipelines scripts tests man .ci examples \
+	-type f -not -name '*.pyc' 2>/dev/null)
+C_FILES = $(filter %.c %.h,$(FILES))
+SCRIPTS = $(shell grep -IlE '^.!.*(/sh|bash|bats)$$' /dev/null $(FILES)) $(filter %.bash,$(FILES))
+PAGES = $(filter man/%,$(FILES))
+PYTHON_FILES = $(filter %.py,$(FILES))
+
+lint: $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c,$(FILES))) $(if $(PYTHON_FILES),lint-python)
+	$(if $(C_FILES),@clang-format --dry-run -Werror $(C_FILES))
+	$(if $(strip $(SCRIPTS)),@shellcheck -x $(SCRIPTS))
+	$(if $(PAGES),@mandoc -Tlint -Wwarning $(PAGES))
+
+# clang-tidy also reports clang's own warnings, so both compilers see every file.
+$(BUILD)/tidy/%.ok: % .clang-tidy $(wildcard common/*/*.h)
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(ALL_CPPFLAGS) $(filter -std% -W%,$(ALL_CFLAGS)) -Werror 2>$@.log \
+		|| { cat $@.log; exit 1; }
+	@touch $@
+
+LINTERS = build/linters
+$(LINTERS)/bin/mypy:
+	python3 -m venv $(LINTERS) && $(LINTERS)/bin/pip install --quiet ruff mypy
+
+lint-python: $(LINTERS)/bin/mypy
+	@$(LINTERS)/bin/ruff check --quiet --no-cache --line-length 100 --select E,F,I,B,UP,ANN $(PYTHON_FILES)
+	@$(LINTERS)/bin/ruff format --quiet --no-cache --line-length 100 --check $(PYTHON_FILES)
+	@$(LINTERS)/bin/mypy --no-error-summary --cache-dir build/mypy --ignore-missing-imports \
+		--disallow-untyped-defs $(PYTHON_FILES)
+
+format:
+	clang-format -i $(C_FILES)
+
+.PHONY: test check sanitized-check lint lint-python format
