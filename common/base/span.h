@@ -72,12 +72,17 @@ static inline struct span span_cut(struct span *rest, char separator)
     return piece;
 }
 
+static inline bool is_ascii_space(char byte)
+{
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
 /* Without the ASCII white space at either end. */
 static inline struct span span_trim(struct span span)
 {
-    while (span.len > 0 && memchr(" \t\r\n", span.data[0], 4) != NULL)
+    while (span.len > 0 && is_ascii_space(span.data[0]))
         span = span_after(span, 1);
-    while (span.len > 0 && memchr(" \t\r\n", span.data[span.len - 1], 4) != NULL)
+    while (span.len > 0 && is_ascii_space(span.data[span.len - 1]))
         span.len--;
     return span;
 }

@@ -107,7 +107,7 @@ static void any_text_survives_a_cell(void **state)
         cell.len = 0;
         cell_put(&cell, original);
         for (size_t i = 0; i < cell.len; i++)
-            assert_null(memchr("\t\n\r", cell.data[i], 3));
+            assert_false(is_ascii_space(cell.data[i]));
         assert_true(span_equal(cell_text(buffer_span(&cell), &scratch), original));
     }
     buffer_free(&cell);
