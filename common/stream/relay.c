@@ -20,32 +20,40 @@ static void put_renamed(struct buffer *out, struct span name, const struct strea
     free(renamed);
 }
 
-bool relay_header(struct relay *relay, const struct stream *in, const struct names *added,
-                  bool (*drop)(struct span name), struct output *out, struct error *err)
+static void put_header(struct buffer *out, const struct relay *relay, const struct stream *in,
+                       const struct names *added)
 {
     struct names renamed = {0};
 
-    *relay = (struct relay){.kept = allocate(in->columns.count, sizeof *relay->kept)};
-    for (uint32_t column = 0; column < in->columns.count; column++) {
-        struct span name = names_get(&in->columns, column);
+    for (size_t i = 0; i < relay->nkept; i++) {
+        struct span name = names_get(&in->columns, relay->kept[i]);
 
-        if (drop != NULL && drop(name))
-            continue;
-        if (relay->nkept > 0)
-            buffer_putc(&out->pending, '\t');
+        if (i > 0)
+            buffer_putc(out, '\t');
         if (names_find(added, name) == NAME_MISSING)
-            buffer_put(&out->pending, name);
+            buffer_put(out, name);
         else
-            put_renamed(&out->pending, name, in, &renamed);
-        relay->kept[relay->nkept++] = column;
+            put_renamed(out, name, in, &renamed);
     }
     names_free(&renamed);
+    for (uint32_t i = 0; i < added->count; i++) {
+        buffer_putc(out, '\t');
+        buffer_put(out, names_get(added, i));
+    }
+}
+
+bool relay_header(struct relay *relay, const struct stream *in, const struct names *added,
+                  bool (*drop)(struct span name), struct output *out, struct error *err)
+{
+    *relay = (struct relay){.kept = allocate(in->columns.count, sizeof *relay->kept)};
+    for (uint32_t column = 0; column < in->columns.count; column++)
+        if (drop == NULL || !drop(names_get(&in->columns, column)))
+            relay->kept[relay->nkept++] = column;
     if (relay->nkept == 0)
         return error_at(err, in->name, 1, "no column to pass on, not even \"id\"; add one");
-    for (uint32_t i = 0; i < added->count; i++) {
-        buffer_putc(&out->pending, '\t');
-        buffer_put(&out->pending, names_get(added, i));
-    }
+    if (out == NULL)
+        return true;
+    put_header(&out->pending, relay, in, added);
     return output_end_row(out, err);
 }
 

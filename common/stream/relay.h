@@ -19,7 +19,7 @@ struct relay {
 
 /* Writes the header: the input's columns, less those that `drop` (which may be NULL) picks by
  * name, then `added`. An input column with an added name becomes input.NAME. At least one
- * column must be kept. */
+ * column must be kept. With `out` NULL, the columns are chosen but no header is written. */
 MUST_USE bool relay_header(struct relay *relay, const struct stream *in, const struct names *added,
                            bool (*drop)(struct span name), struct output *out, struct error *err);
 
