@@ -1,0 +1,92 @@
+#include "common/metrics/verdicts.h"
+
+uint32_t verdict_column(const struct stream *in, const char *prefix, const char *name)
+{
+    char *full_name = string_printf("%s%s", prefix, name);
+    uint32_t column = stream_column(in, full_name);
+
+    free(full_name);
+    return column;
+}
+
+static bool refuse_prefix(const struct stream *in, const char *prefix, struct error *err)
+{
+    for (uint32_t column = 0; column < in->columns.count; column++) {
+        struct span name = names_get(&in->columns, column);
+
+        if (span_ends(name, "prediction"))
+            return error_at(err, in->name, 1,
+                            "no column \"%sprediction\", but there is \"%s\"; use --prefix '%.*s'",
+                            prefix, name.data, (int)(name.len - strlen("prediction")), name.data);
+    }
+
+    uint32_t missing;
+
+    return stream_require(in, "prediction", &missing, err);
+}
+
+bool verdict_columns_find(struct verdict_columns *columns, const struct stream *in,
+                          const char *prefix, struct error *err)
+{
+    uint32_t probability = verdict_column(in, prefix, "probability");
+
+    *columns = (struct verdict_columns){
+        .label = stream_column(in, "label"),
+        .prediction = verdict_column(in, prefix, "prediction"),
+        .rank = probability != NO_COLUMN ? probability : verdict_column(in, prefix, "score"),
+        .has_probability = probability != NO_COLUMN,
+    };
+    return columns->prediction != NO_COLUMN || refuse_prefix(in, prefix, err);
+}
+
+static bool refuse_cell(const struct stream *in, uint32_t column, const char *wanted,
+                        struct error *err)
+{
+    return error_at(err, in->name, in->line_number,
+                    "%s \"%.*s\" is not %s; run the predictor again",
+                    names_get(&in->columns, column).data, SPAN_QUOTED(in->cells[column]), wanted);
+}
+
+bool verdict_read(const struct stream *in, const struct verdict_columns *columns,
+                  struct verdict *verdict, struct error *err)
+{
+    struct span prediction = in->cells[columns->prediction];
+
+    *verdict = (struct verdict){.label = LABEL_UNKNOWN, .flagged = span_is(prediction, "1")};
+
+    double rank = verdict->flagged;
+
+    if (!verdict->flagged && !span_is(prediction, "0"))
+        return refuse_cell(in, columns->prediction, "1 or 0", err);
+    if (columns->label != NO_COLUMN && !stream_label(in, columns->label, &verdict->label, err))
+        return false;
+    if (columns->rank != NO_COLUMN && !stream_number(in, columns->rank, &rank, err))
+        return false;
+    verdict->rank = (float)rank;
+    return !columns->has_probability || (rank >= 0 && rank <= 1)
+        || refuse_cell(in, columns->rank, "from 0 to 1", err);
+}
+
+void outcome_add(struct outcome *outcome, const struct verdict *verdict)
+{
+    if (verdict->label == LABEL_UNKNOWN) {
+        outcome->unlabelled++;
+        return;
+    }
+    outcome->counts.rows[verdict->label][verdict->flagged]++;
+    tally_add(&outcome->ranks, verdict->rank, verdict->label == LABEL_AGGRESSIVE);
+}
+
+void outcome_finish(struct outcome *outcome)
+{
+    const size_t rows[2] = {confusion_labelled(&outcome->counts, false),
+                            confusion_labelled(&outcome->counts, true)};
+
+    outcome->levels = tally_levels(&outcome->ranks, rows);
+}
+
+void outcome_free(struct outcome *outcome)
+{
+    tally_free(&outcome->ranks);
+    free(outcome->levels.items);
+}
