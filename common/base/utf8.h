@@ -37,6 +37,11 @@ size_t utf8_valid_prefix(struct span text);
 /* The number of code points in valid text. */
 size_t utf8_length(struct span text);
 
+static inline struct span without_byte_order_mark(struct span text)
+{
+    return span_after(text, span_starts(text, "\xEF\xBB\xBF") ? 3 : 0);
+}
+
 /* What could drive a terminal or reorder a line: C0, DEL, C1 and the direction overrides. */
 static inline bool utf8_is_control(int32_t code)
 {

@@ -1,0 +1,29 @@
+#!/usr/bin/env bats
+load common
+
+# A folder stands in for the hub.
+publish() {
+    mkdir -p hub/owner/tiny/resolve
+    cp -r "$ROOT/tests/reference/bert/tiny-bert" hub/owner/tiny/resolve/main
+}
+
+download() {
+    MAKEFLAGS='' make -s -C "$ROOT" checkpoint HF_ENDPOINT="file://$PWD/hub" ENCODER="$1" \
+        CHECKPOINT="$PWD/my models/tiny"
+}
+
+@test "make checkpoint downloads what nntrain reads, once" {
+    publish
+    download owner/tiny
+    same "$(cd 'my models/tiny' && echo *)" 'config.json model.safetensors tokenizer.json'
+    cmp hub/owner/tiny/resolve/main/model.safetensors 'my models/tiny/model.safetensors'
+    download owner/tiny | grep 'already there'
+}
+
+@test "a failed download leaves nothing" {
+    publish
+    refuses 2 'check the name' download owner/absent
+    rm hub/owner/tiny/resolve/main/model.safetensors
+    refuses 2 'weights in other forms are not read' download owner/tiny
+    same "$(ls 'my models')" ''
+}

@@ -1,0 +1,251 @@
+#include "common/base/file.h"
+#include "common/base/random.h"
+#include "common/base/utf8.h"
+#include "common/bert/checkpoint.h"
+#include "common/bert/tokenizer_file.h"
+#include "tests/unit/support.h"
+
+#define REFERENCE "tests/reference/bert/"
+
+enum { MAX_TOKENS = 64 };
+
+static struct span mapped(const char *path)
+{
+    struct error err = {0};
+    struct span contents;
+
+    assert_true(file_map(path, &contents, &err));
+    return contents;
+}
+
+static void assert_reference_ids(const struct subwords *subwords, const char *ids_path)
+{
+    struct span texts = mapped(REFERENCE "texts.txt"), expected = mapped(ids_path);
+    struct buffer found = {0};
+    uint32_t ids[MAX_TOKENS];
+
+    for (struct span rest = texts; rest.len > 0;) {
+        size_t count = subwords_encode(subwords, span_cut(&rest, '\n'), ids, MAX_TOKENS);
+
+        for (size_t i = 0; i < count; i++)
+            buffer_printf(&found, "%u%c", ids[i], i + 1 < count ? ' ' : '\n');
+    }
+    assert_span(expected, buffer_string(&found));
+    buffer_free(&found);
+    file_unmap(texts);
+    file_unmap(expected);
+}
+
+static struct checkpoint opened(const char *folder)
+{
+    struct checkpoint checkpoint;
+    struct error err = {0};
+
+    assert_true(checkpoint_open(&checkpoint, folder, &err));
+    return checkpoint;
+}
+
+static void ids_equal_those_of_tokenizers(void **state)
+{
+    struct checkpoint bert = opened(REFERENCE "tiny-bert"), xlmr = opened(REFERENCE "tiny-xlmr");
+
+    (void)state;
+    assert_reference_ids(&bert.subwords, REFERENCE "tiny-bert/ids.txt");
+    assert_reference_ids(&xlmr.subwords, REFERENCE "tiny-xlmr/ids.txt");
+    checkpoint_close(&bert);
+    checkpoint_close(&xlmr);
+}
+
+static void a_plain_vocabulary_gives_the_same_ids(void **state)
+{
+    struct subwords subwords = {0};
+    struct error err = {0};
+
+    (void)state;
+    assert_true(tokenizer_read_list(&subwords, REFERENCE "tiny-bert/vocab.txt", NULL, &err));
+    assert_true(subwords_finish(&subwords, subwords.spellings.count));
+    assert_reference_ids(&subwords, REFERENCE "tiny-bert/ids.txt");
+    subwords_free(&subwords);
+}
+
+/* A copy of a file with the first `old` made `new`. */
+static const char *edited(const char *path, const char *old, const char *new)
+{
+    struct span file = mapped(path);
+    const char *at = memmem(file.data, file.len, old, strlen(old));
+    struct buffer copy = {0};
+
+    assert_non_null(at);
+    buffer_put(&copy, span_between(file.data, at));
+    buffer_puts(&copy, new);
+    buffer_put(&copy, span_between(at + strlen(old), span_end(file)));
+    path = scratch_file(buffer_span(&copy));
+    buffer_free(&copy);
+    file_unmap(file);
+    return path;
+}
+
+static void scores_are_rounded_as_tokenizers_rounds_them(void **state)
+{
+    const char *path = edited(REFERENCE "tiny-xlmr/tokenizer.json", "[\"<pad>\",0.0]",
+                              "[\"<pad>\",-9.750686645507813]");
+    struct subwords subwords = {0};
+    struct error err = {0};
+
+    (void)state;
+    assert_true(tokenizer_read_json(&subwords, path, &err));
+    assert_true(subwords_find(&subwords, SPAN("<pad>"))->score == -9750686645507812.0 / 1e15);
+    subwords_free(&subwords);
+}
+
+static void a_limit_only_cuts_the_end(void **state)
+{
+    static const int32_t alphabet[] = {'a', 'e', 'l', ' ', '<', 's', '>', '!', 0, 0x301, 0x2581,
+                                       0xFB01, 0x1F621};
+    struct checkpoint both[] = {opened(REFERENCE "tiny-bert"), opened(REFERENCE "tiny-xlmr")};
+    struct random random = {1};
+    struct buffer text = {0};
+
+    (void)state;
+    for (size_t trial = 0; trial < 2000; trial++) {
+        const struct subwords *subwords = &both[trial % 2].subwords;
+        size_t limit = 2 + random_below(&random, 12);
+        uint32_t whole[MAX_TOKENS], cut[MAX_TOKENS];
+
+        text.len = 0;
+        for (size_t left = random_below(&random, 20); left > 0; left--)
+            utf8_append(&text, alphabet[random_below(&random, COUNT_OF(alphabet))]);
+        size_t nwhole = subwords_encode(subwords, buffer_span(&text), whole, MAX_TOKENS);
+        size_t ncut = subwords_encode(subwords, buffer_span(&text), cut, limit);
+
+        assert_int_equal(ncut, nwhole < limit ? nwhole : limit);
+        assert_memory_equal(cut, whole, (ncut - 1) * sizeof *cut);
+        assert_int_equal(cut[ncut - 1], subwords->rules.last);
+    }
+    buffer_free(&text);
+    checkpoint_close(&both[0]);
+    checkpoint_close(&both[1]);
+}
+
+static void other_tokenisers_are_refused_by_name(void **state)
+{
+    static const char *const cases[][3] = {
+        {"\"Unigram\"", "\"BPE\"", "a BPE tokeniser"},
+        {"\"Precompiled\"", "\"NFKC\"", "its normalizer is \"NFKC\""},
+        {"\"WhitespaceSplit\"", "\"Digits\"", "\"Digits\""},
+        {"\"always\"", "\"first\"", "its prepend_scheme is \"first\""},
+        {"\"byte_fallback\":false", "\"byte_fallback\":true", "byte_fallback"},
+        {"\"special\":true", "\"special\":false", "it adds the word \"<s>\""},
+        {"\"TemplateProcessing\"", "\"ByteLevel\"", "\"ByteLevel\""},
+        {"{", "[", "not a sound JSON object"},
+        {"null", "[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]", "not a sound"},
+    };
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *path = edited(REFERENCE "tiny-xlmr/tokenizer.json", cases[i][0], cases[i][1]);
+        struct subwords subwords = {0};
+        struct error err = {0};
+
+        assert_false(tokenizer_read_json(&subwords, path, &err));
+        assert_says(&err, cases[i][2]);
+        subwords_free(&subwords);
+    }
+}
+
+static void other_architectures_are_refused_by_name(void **state)
+{
+    static const char *const cases[][3] = {
+        {"\"bert\"", "\"distilbert\"", "model_type is \"distilbert\""},
+        {"\"gelu\"", "\"gelu_new\"", "hidden_act is \"gelu_new\""},
+        {"{", "{\"position_embedding_type\": \"relative_key\",", "\"relative_key\""},
+        {"\"is_decoder\": false", "\"is_decoder\": true", "is_decoder"},
+        {"\"hidden_size\": 24", "\"hidden_size\": -24", "hidden_size"},
+        {"\"num_attention_heads\": 3", "\"num_attention_heads\": 5", "describe no encoder"},
+    };
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *path = edited(REFERENCE "tiny-bert/config.json", cases[i][0], cases[i][1]);
+        struct bert_config config;
+        struct error err = {0};
+
+        assert_false(bert_config_read(&config, path, &err));
+        assert_says(&err, cases[i][2]);
+    }
+}
+
+/* 1, -2, a subnormal and the largest number, as halves. */
+static bool open_with_header(struct safetensors *file, const char *header, struct error *err)
+{
+    static const uint16_t data[] = {0x3C00, 0xC000, 0x0001, 0x7BFF};
+    uint64_t len = strlen(header);
+    struct buffer bytes = {0};
+
+    buffer_append(&bytes, &len, sizeof len);
+    buffer_puts(&bytes, header);
+    buffer_append(&bytes, data, sizeof data);
+    bool ok = safetensors_open(file, scratch_file(buffer_span(&bytes)), err);
+
+    buffer_free(&bytes);
+    return ok;
+}
+
+#define TENSOR(name, dtype, shape, offsets)                                                        \
+    "\"" name "\":{\"dtype\":\"" dtype "\",\"shape\":[" shape "],\"data_offsets\":[" offsets "]}"
+
+static void short_floats_are_widened(void **state)
+{
+    struct safetensors file;
+    struct error err = {0};
+    float values[4];
+
+    (void)state;
+    assert_true(open_with_header(&file, "{" TENSOR("a", "F16", "2,2", "0,8") "}", &err));
+    tensor_read(safetensors_find(&file, "a"), 0, 2, values);
+    assert_memory_equal(values, ((float[]){1, -2, 0x1p-24F, 65504}), sizeof values);
+    safetensors_close(&file);
+
+    assert_true(open_with_header(&file, "{" TENSOR("a", "BF16", "4,1", "0,8") "}", &err));
+    tensor_read(safetensors_find(&file, "a"), 1, 1, values);
+    assert_true(values[0] == -2);
+    safetensors_close(&file);
+}
+
+static void a_header_that_lies_is_refused(void **state)
+{
+    static const char *const headers[] = {
+        "{" TENSOR("a", "F32", "3", "0,12") "}",
+        "{" TENSOR("a", "F32", "3", "0,8") "}",
+        "{" TENSOR("a", "F32", "1", "8,4") "}",
+        "{" TENSOR("a", "F32", "1", "-4,0") "}",
+        "{" TENSOR("a", "F32", "4294967296,4294967296", "0,0") "}",
+        "{" TENSOR("a", "F32", "2", "0,8") "," TENSOR("b", "F32", "2", "0,8") "}",
+        "{\"a\":7}",
+    };
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(headers); i++) {
+        struct safetensors file;
+        struct error err = {0};
+
+        assert_false(open_with_header(&file, headers[i], &err));
+        assert_says(&err, "does not fit its shape or the file");
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(ids_equal_those_of_tokenizers),
+        cmocka_unit_test(a_plain_vocabulary_gives_the_same_ids),
+        cmocka_unit_test(scores_are_rounded_as_tokenizers_rounds_them),
+        cmocka_unit_test(a_limit_only_cuts_the_end),
+        cmocka_unit_test(other_tokenisers_are_refused_by_name),
+        cmocka_unit_test(other_architectures_are_refused_by_name),
+        cmocka_unit_test(short_floats_are_widened),
+        cmocka_unit_test(a_header_that_lies_is_refused),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
