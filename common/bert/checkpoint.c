@@ -23,7 +23,8 @@ static bool open_config(struct checkpoint *checkpoint, const char *folder, struc
     char *path = find_file(folder, "config.json");
     bool ok = path != NULL
         ? bert_config_read(&checkpoint->config, path, err)
-        : error_at(err, folder, 0, "not a folder with a config.json; make checkpoint downloads one");
+        : error_at(err, folder, 0,
+                   "not a folder with a config.json; make checkpoint downloads one");
 
     free(path);
     return ok;
@@ -117,9 +118,10 @@ static bool check_tensor(const struct safetensors *file, const struct named_weig
         return error_at(err, file->path, 0, "no tensor %s; does it belong with this config.json?",
                         wanted->name);
     if (tensor->element == ELEMENT_OTHER)
-        return error_at(err, file->path, 0,
-                        "%s is not a matrix of F32, F16 or BF16; use weights that are not quantised",
-                        wanted->name);
+        return error_at(
+            err, file->path, 0,
+            "%s is not a matrix of F32, F16 or BF16; use weights that are not quantised",
+            wanted->name);
     if (tensor->rows != wanted->rows || tensor->columns != wanted->columns)
         return error_at(err, file->path, 0,
                         "%s is %zu x %zu, but config.json makes it %zu x %zu; download both again",

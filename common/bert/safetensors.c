@@ -122,14 +122,16 @@ static float float_from_bits(uint32_t bits)
 static float float_from_half(uint32_t half)
 {
     /* Moved into a float's fields, a half is off by the two exponent biases, subnormals too. */
-    float size = (half & 0x7C00) == 0x7C00 ? NAN : float_from_bits((half & 0x7FFF) << 13) * 0x1p112F;
+    float size =
+        (half & 0x7C00) == 0x7C00 ? NAN : float_from_bits((half & 0x7FFF) << 13) * 0x1p112F;
 
     return half & 0x8000 ? -size : size;
 }
 
 void tensor_read(const struct tensor *tensor, size_t first, size_t count, float *values)
 {
-    const char *bytes = tensor->bytes.data + first * tensor->columns * element_size(tensor->element);
+    const char *bytes =
+        tensor->bytes.data + first * tensor->columns * element_size(tensor->element);
 
     if (tensor->element == ELEMENT_F32) {
         memcpy(values, bytes, count * tensor->columns * sizeof *values);

@@ -99,7 +99,8 @@ static struct span find_added(const struct subwords *subwords, struct span text)
     for (; text.len > 0; text = span_after(text, 1)) {
         if (!subwords->starts_added[(unsigned char)text.data[0]])
             continue;
-        struct span found = {text.data, text.len < subwords->longest ? text.len : subwords->longest};
+        struct span found = {text.data,
+                             text.len < subwords->longest ? text.len : subwords->longest};
 
         for (; found.len > 0; found.len--) {
             const struct piece *piece = subwords_find(subwords, found);
@@ -158,7 +159,8 @@ bool subwords_load(struct subwords *subwords, const struct archive *archive, siz
     subwords->pieces = memcpy(allocate(count, sizeof *pieces), pieces, count * sizeof *pieces);
     subwords->capacity = count;
     buffer_append(&subwords->charmap, charmap, charmap_len);
-    return subwords_finish(subwords, vocabulary) || archive_damaged(archive, "subwords.pieces", err);
+    return subwords_finish(subwords, vocabulary)
+        || archive_damaged(archive, "subwords.pieces", err);
 }
 
 void subwords_free(struct subwords *subwords)

@@ -173,7 +173,8 @@ static bool read_unigram(const struct reader *reader, yajl_val root, yajl_val mo
             (struct piece){.score = read_score(json_item(entry, 1)), .id = id};
     }
     return require(reader, "byte_fallback",
-                   json_flag(json_member(model, "byte_fallback"), false) ? "true" : "false", "false")
+                   json_flag(json_member(model, "byte_fallback"), false) ? "true" : "false",
+                   "false")
         && require_step(reader, root, "normalizer", "Precompiled")
         && check_word_marking(reader, root)
         && (decode_base64(json_string(charmap, ""), &subwords->charmap)

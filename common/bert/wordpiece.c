@@ -78,7 +78,8 @@ void wordpiece_normalize(const struct subword_rules *rules, struct span text, st
 
 /* Takes the longest piece from the start of rest, or returns NULL. Inside a word, pieces are
  * spelt with "##" before them. */
-static const struct piece *cut_piece(const struct subwords *subwords, struct span *rest, bool inside)
+static const struct piece *cut_piece(const struct subwords *subwords, struct span *rest,
+                                     bool inside)
 {
     char spelling[2 + PIECE_MAX_BYTES] = "##";
     size_t mark = inside ? 2 : 0;

@@ -88,20 +88,20 @@ static const char *edited(const char *path, const char *old, const char *new)
 static void scores_are_rounded_as_tokenizers_rounds_them(void **state)
 {
     const char *path = edited(REFERENCE "tiny-xlmr/tokenizer.json", "[\"<pad>\",0.0]",
-                              "[\"<pad>\",-9.750686645507813]");
+                              "[\"<pad>\",-7.4715776443481445]");
     struct subwords subwords = {0};
     struct error err = {0};
 
     (void)state;
     assert_true(tokenizer_read_json(&subwords, path, &err));
-    assert_true(subwords_find(&subwords, SPAN("<pad>"))->score == -9750686645507812.0 / 1e15);
+    assert_true(subwords_find(&subwords, SPAN("<pad>"))->score == -74715776443481445.0 / 1e16);
     subwords_free(&subwords);
 }
 
 static void a_limit_only_cuts_the_end(void **state)
 {
-    static const int32_t alphabet[] = {'a', 'e', 'l', ' ', '<', 's', '>', '!', 0, 0x301, 0x2581,
-                                       0xFB01, 0x1F621};
+    static const int32_t alphabet[] = {'a', 'e', 'l',   ' ',    '<',    's',    '>',
+                                       '!', 0,   0x301, 0x2581, 0xFB01, 0x1F621};
     struct checkpoint both[] = {opened(REFERENCE "tiny-bert"), opened(REFERENCE "tiny-xlmr")};
     struct random random = {1};
     struct buffer text = {0};

@@ -26,13 +26,17 @@ Ids = list[int]
 class Classifier(torch.nn.Module):
     def __init__(self, checkpoint: Path) -> None:
         super().__init__()
-        self.encoder = AutoModel.from_pretrained(checkpoint, add_pooling_layer=False, use_safetensors=True)
+        self.encoder = AutoModel.from_pretrained(
+            checkpoint, add_pooling_layer=False, use_safetensors=True
+        )
         self.encoder.get_input_embeddings().requires_grad_(False)
         self.output = torch.nn.Linear(self.encoder.config.hidden_size, 1)
 
     def forward(self, rows: list[Ids]) -> torch.Tensor:
         width = max(map(len, rows))
-        ids = torch.tensor([row + [self.encoder.config.pad_token_id] * (width - len(row)) for row in rows])
+        ids = torch.tensor(
+            [row + [self.encoder.config.pad_token_id] * (width - len(row)) for row in rows]
+        )
         mask = torch.arange(width) < torch.tensor([len(row) for row in rows])[:, None]
         states = self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state
         mean = (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
@@ -40,7 +44,10 @@ class Classifier(torch.nn.Module):
 
 
 def read_corpus(path: Path, checkpoint: Path) -> tuple[list[str], list[int], list[Ids]]:
-    records = [line.split("\t", 2) for line in path.read_text(encoding="utf-8").rstrip("\n").split("\n")[1:]]
+    records = [
+        line.split("\t", 2)
+        for line in path.read_text(encoding="utf-8").rstrip("\n").split("\n")[1:]
+    ]
     tokenizer = Tokenizer.from_file(str(checkpoint / "tokenizer.json"))
     tokenizer.no_padding()
     tokenizer.enable_truncation(MAX_TOKENS)
@@ -48,18 +55,30 @@ def read_corpus(path: Path, checkpoint: Path) -> tuple[list[str], list[int], lis
     return [name for name, _, _ in records], [int(label) for _, label, _ in records], rows
 
 
-def epoch_batches(train: list[int], rows: list[Ids], args: argparse.Namespace) -> Iterator[list[int]]:
+def epoch_batches(
+    train: list[int], rows: list[Ids], args: argparse.Namespace
+) -> Iterator[list[int]]:
     order = random.sample(train, len(train))
     if args.group_by_length:
         span = args.batch * BATCHES_SORTED_TOGETHER
         for start in range(0, len(order), span):
-            order[start : start + span] = sorted(order[start : start + span], key=lambda i: len(rows[i]))
+            order[start : start + span] = sorted(
+                order[start : start + span], key=lambda i: len(rows[i])
+            )
     batches = [order[start : start + args.batch] for start in range(0, len(order), args.batch)]
     yield from random.sample(batches, len(batches))
 
 
-def fine_tune(model: Classifier, train: list[int], rows: list[Ids], labels: list[int], args: argparse.Namespace) -> None:
-    batches = [batch for _ in range(args.epochs) for batch in epoch_batches(train, rows, args)][: args.steps]
+def fine_tune(
+    model: Classifier,
+    train: list[int],
+    rows: list[Ids],
+    labels: list[int],
+    args: argparse.Namespace,
+) -> None:
+    batches = [batch for _ in range(args.epochs) for batch in epoch_batches(train, rows, args)][
+        : args.steps
+    ]
     trainable = [parameter for parameter in model.parameters() if parameter.requires_grad]
     optimiser = torch.optim.AdamW(trainable, lr=args.learning_rate, weight_decay=0.01, fused=True)
     schedule = get_linear_schedule_with_warmup(optimiser, len(batches) // 10, len(batches))
@@ -75,7 +94,9 @@ def fine_tune(model: Classifier, train: list[int], rows: list[Ids], labels: list
 
 
 @torch.inference_mode()
-def predict(model: Classifier, test: list[int], rows: list[Ids], args: argparse.Namespace) -> list[float]:
+def predict(
+    model: Classifier, test: list[int], rows: list[Ids], args: argparse.Namespace
+) -> list[float]:
     model.eval()
     if args.bfloat16:
         model.bfloat16()
@@ -83,7 +104,9 @@ def predict(model: Classifier, test: list[int], rows: list[Ids], args: argparse.
     probability: dict[int, float] = {}
     for start in range(0, len(order), PREDICTION_BATCH):
         batch = order[start : start + PREDICTION_BATCH]
-        probability.update(zip(batch, model([rows[i] for i in batch]).sigmoid().tolist(), strict=True))
+        probability.update(
+            zip(batch, model([rows[i] for i in batch]).sigmoid().tolist(), strict=True)
+        )
     return [probability[i] for i in test]
 
 
@@ -97,8 +120,12 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--learning-rate", type=float, default=5e-5)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--bfloat16", action="store_true")
-    parser.add_argument("--group-by-length", action="store_true", help="batch similar lengths, to pad less")
-    parser.add_argument("--predictions", type=Path, help="write id, label and probability of the test rows")
+    parser.add_argument(
+        "--group-by-length", action="store_true", help="batch similar lengths, to pad less"
+    )
+    parser.add_argument(
+        "--predictions", type=Path, help="write id, label and probability of the test rows"
+    )
     return parser.parse_args()
 
 
@@ -124,7 +151,9 @@ def main() -> None:
     print(f"f1_off\t{f1_score(truth, [p >= 0.5 for p in probabilities]):.4f}")
     print(f"average_precision\t{average_precision_score(truth, probabilities):.4f}")
     if args.predictions:
-        lines = [f"{names[i]}\t{labels[i]}\t{p:.6f}\n" for i, p in zip(test, probabilities, strict=True)]
+        lines = [
+            f"{names[i]}\t{labels[i]}\t{p:.6f}\n" for i, p in zip(test, probabilities, strict=True)
+        ]
         args.predictions.write_text("id\tlabel\tprobability\n" + "".join(lines), encoding="utf-8")
 
 

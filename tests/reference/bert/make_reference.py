@@ -4,7 +4,7 @@ Run it in this folder, with torch, transformers, sentencepiece and protobuf inst
 published files, each checkpoint gets:
 
     ids.txt                  the token ids of each line of texts.txt
-    reference.safetensors    for all those lines as one batch: `pooled`, the mean last state of each;
+    reference.safetensors    for those lines as one batch: `pooled`, the mean last state of each;
                              `upstream`, an arbitrary gradient of `pooled`; and under each weight's
                              name, the gradient that follows
 """
@@ -23,7 +23,12 @@ from transformers import BertConfig, BertModel, PreTrainedModel, XLMRobertaConfi
 MAX_TOKENS = 64
 TEXTS = Path("texts.txt").read_text(encoding="utf-8").rstrip("\n").split("\n")
 LETTERS = "abcdefghijlmnopqrstuvyzáéíóúñüCFILQ¡!¿?.,@#$12/東京"
-SHAPE = {"hidden_size": 24, "num_attention_heads": 3, "num_hidden_layers": 2, "intermediate_size": 40}
+SHAPE = {
+    "hidden_size": 24,
+    "num_attention_heads": 3,
+    "num_hidden_layers": 2,
+    "intermediate_size": 40,
+}
 REPLACEMENTS = {
     "\ufb01": "fi",
     "\u2026": "...",
@@ -41,14 +46,18 @@ REPLACEMENTS = {
 
 def common_fragments(mark: str) -> list[str]:
     words = [mark + word for text in TEXTS[:5] for word in text.lower().split()]
-    counts = Counter(word[i : i + n] for word in words for n in (2, 3, 4) for i in range(len(word) - n + 1))
+    counts = Counter(
+        word[i : i + n] for word in words for n in (2, 3, 4) for i in range(len(word) - n + 1)
+    )
     return [fragment for fragment, _ in counts.most_common(120)]
 
 
 def finish(tokenizer: Tokenizer, specials: list[str], first: str, last: str) -> Tokenizer:
     tokenizer.add_special_tokens(specials)
     ends = [(token, tokenizer.token_to_id(token)) for token in (first, last)]
-    tokenizer.post_processor = processors.TemplateProcessing(single=f"{first} $A {last}", special_tokens=ends)
+    tokenizer.post_processor = processors.TemplateProcessing(
+        single=f"{first} $A {last}", special_tokens=ends
+    )
     return tokenizer
 
 
@@ -56,7 +65,9 @@ def wordpiece() -> Tokenizer:
     specials = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
     fragments = [*LETTERS, "ja", *common_fragments("")]
     pieces = dict.fromkeys([*specials, *fragments, *("##" + fragment for fragment in fragments)])
-    tokenizer = Tokenizer(models.WordPiece({piece: i for i, piece in enumerate(pieces)}, unk_token="[UNK]"))
+    tokenizer = Tokenizer(
+        models.WordPiece({piece: i for i, piece in enumerate(pieces)}, unk_token="[UNK]")
+    )
     tokenizer.normalizer = normalizers.BertNormalizer(lowercase=True)
     tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
     return finish(tokenizer, specials, "[CLS]", "[SEP]")
@@ -69,8 +80,12 @@ def character_map() -> bytes:
     with tempfile.NamedTemporaryFile("w", suffix=".tsv") as rules:
         rules.writelines(f"{spell(old)}\t{spell(new)}\n" for old, new in REPLACEMENTS.items())
         rules.flush()
-        compiled = sentencepiece.SentencePieceNormalizer(rule_tsv=rules.name).serialized_model_proto()
-    return sentencepiece_model_pb2.ModelProto.FromString(compiled).normalizer_spec.precompiled_charsmap
+        compiled = sentencepiece.SentencePieceNormalizer(
+            rule_tsv=rules.name
+        ).serialized_model_proto()
+    return sentencepiece_model_pb2.ModelProto.FromString(
+        compiled
+    ).normalizer_spec.precompiled_charsmap
 
 
 def unigram() -> Tokenizer:
@@ -80,7 +95,9 @@ def unigram() -> Tokenizer:
     scored = [(piece, -torch.randint(4, 20, ()).item() / 2) for piece in pieces]
     tokenizer = Tokenizer(models.Unigram([(token, 0.0) for token in specials] + scored, unk_id=3))
     tokenizer.normalizer = normalizers.Precompiled(character_map())
-    tokenizer.pre_tokenizer = pre_tokenizers.Sequence([pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Metaspace()])
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
+        [pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Metaspace()]
+    )
     return finish(tokenizer, specials, "<s>", "</s>")
 
 
@@ -96,7 +113,10 @@ def write_checkpoint(folder: Path, tokenizer: Tokenizer, model: PreTrainedModel)
             name = name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta")
         return f"{model.base_model_prefix}.{name}"
 
-    save_file({published(name): weight for name, weight in model.state_dict().items()}, folder / "model.safetensors")
+    save_file(
+        {published(name): weight for name, weight in model.state_dict().items()},
+        folder / "model.safetensors",
+    )
 
 
 def write_reference(folder: Path, tokenizer: Tokenizer, model: PreTrainedModel) -> None:
@@ -107,9 +127,15 @@ def write_reference(folder: Path, tokenizer: Tokenizer, model: PreTrainedModel) 
     pooled = torch.stack([model(torch.tensor([row])).last_hidden_state[0].mean(0) for row in rows])
     upstream = torch.randn_like(pooled)
     pooled.backward(upstream)
-    tensors = {name: weight.grad for name, weight in model.named_parameters() if "word_embeddings" not in name}
+    tensors = {
+        name: weight.grad
+        for name, weight in model.named_parameters()
+        if "word_embeddings" not in name
+    }
     tensors |= {"pooled": pooled.detach(), "upstream": upstream}
-    save_file({name: tensor.float() for name, tensor in tensors.items()}, folder / "reference.safetensors")
+    save_file(
+        {name: tensor.float() for name, tensor in tensors.items()}, folder / "reference.safetensors"
+    )
 
 
 def main() -> None:
@@ -118,7 +144,9 @@ def main() -> None:
         (Path("tiny-bert"), wordpiece(), BertConfig, BertModel, MAX_TOKENS),
         (Path("tiny-xlmr"), unigram(), XLMRobertaConfig, XLMRobertaModel, MAX_TOKENS + 2),
     ):
-        settings = config(vocab_size=tokenizer.get_vocab_size(), max_position_embeddings=positions, **SHAPE)
+        settings = config(
+            vocab_size=tokenizer.get_vocab_size(), max_position_embeddings=positions, **SHAPE
+        )
         model = architecture(settings, add_pooling_layer=False)
         write_checkpoint(folder, tokenizer, model)
         write_reference(folder, tokenizer, model)
