@@ -1,0 +1,99 @@
+/* The part of a network that reads the text. Everything else is shared by all architectures:
+ * the head that joins the branch to the features, training, the model file and prediction.
+ *
+ *     training:    create, bind, read each row, complete; then for each network (the folds of a
+ *                  cross-validation share one branch) initialise, and forward and backward for
+ *                  each shard of each batch; then save
+ *     prediction:  load, bind; then read each row, and forward for each batch
+ *
+ * From initialise on, several threads use the branch at once, each with its own workspace. */
+#ifndef COMMON_NEURAL_BRANCH_H
+#define COMMON_NEURAL_BRANCH_H
+
+#include "common/base/archive.h"
+#include "common/learn/examples.h"
+#include "common/neural/adam.h"
+#include "common/neural/dense.h"
+#include "common/neural/settings.h"
+#include "common/neural/texts.h"
+
+/* The first member of each architecture's own struct. Filled in by complete, or by load. */
+struct branch {
+    size_t width;    /* of its output for a text */
+    size_t nweights; /* in its flat array, which the network owns, trains and stores */
+    bool rounded;    /* it wants a bfloat16 twin of that array */
+
+    /* A table that training updates by rows, and that the branch stores itself; or 0 and 0. */
+    size_t table_rows, table_width;
+};
+
+/* What one network has learnt of a branch. */
+struct branch_weights {
+    float *values;     /* read-only in a loaded model */
+    bfloat16 *rounded; /* NULL unless the branch wants it */
+    float *table;      /* NULL in a loaded model */
+};
+
+/* Some texts on their way through a branch. */
+struct pass {
+    const struct texts *texts; /* at least one */
+    const struct branch_weights *weights;
+
+    /* NULL when predicting. A workspace serves either training or prediction, and in prediction
+     * its weights never change. */
+    struct random *random;                 /* for dropout */
+    float *gradients;                      /* a twin of weights->values, to add to */
+    struct row_gradients *table_gradients; /* started, with room for every token */
+};
+
+struct architecture {
+    const char *name;              /* as --arch and model files have it */
+    const char *pretrained_option; /* the option that it cannot do without: "vectors" */
+    struct network_settings defaults;
+    size_t nnarrow; /* narrow dense layers between the branch and the join: 0 to 2 */
+    enum activation narrow_activation;
+    size_t predicted_together; /* the texts in one pass, at most, when predicting */
+    bool one_fold_at_a_time;   /* for want of memory */
+
+    /* These two return NULL on failure. The settings and the archive outlive the branch. */
+    struct branch *(*create)(const struct network_settings *settings, struct error *err);
+    struct branch *(*load)(const struct archive *model, enum precision precision,
+                           struct error *err);
+    void (*destroy)(struct branch *branch);
+
+    /* Finds the columns that read will need. */
+    bool (*bind)(struct branch *branch, const struct stream *in, struct error *err);
+
+    /* Adds the current row to texts. */
+    bool (*read)(struct branch *branch, const struct stream *in, struct texts *texts,
+                 struct error *err);
+
+    /* Called when all the rows to train on have been read. May be NULL. */
+    bool (*complete)(struct branch *branch, struct error *err);
+
+    /* Fills the values and the table, which start as zeros, for training on those texts. */
+    void (*initialise)(const struct branch *branch, const struct texts *texts,
+                       struct subset training, struct branch_weights *weights,
+                       struct random *random);
+
+    /* Adds the branch's own sections, whose bytes it must keep until it is destroyed. */
+    void (*save)(struct branch *branch, const struct branch_weights *weights,
+                 struct archive_writer *writer);
+
+    void *(*workspace_new)(const struct branch *branch);
+    void (*workspace_free)(void *workspace);
+
+    /* Writes out [texts x width]. */
+    void (*forward)(void *workspace, const struct pass *pass, float *out);
+
+    /* Follows a forward with the same pass; d_out is [texts x width]. */
+    void (*backward)(void *workspace, const struct pass *pass, const float *d_out);
+};
+
+/* In the order of ARCHITECTURES. */
+#define ARCHITECTURE_CHOICES "cnn|bilstm"
+
+/* Ends with NULL. */
+extern const struct architecture *const ARCHITECTURES[];
+
+#endif
