@@ -1,0 +1,113 @@
+/* Compiled vectors: an archive of the rows and of the vocabulary with its table. */
+#include <stdatomic.h>
+
+#include "common/base/memory.h"
+#include "common/base/parallel.h"
+#include "common/cli/progress.h"
+#include "common/vectors/forms.h"
+
+enum {
+    CHECKSUMMED_SIZE = 4 * 1024 * 1024, /* the most that can be read whole without delay */
+    ROWS_PER_JOB = 4096,
+};
+
+static const struct archive_kind SMALL = {"a compiled vectors file", 1, VECTORS_CURE, false};
+static const struct archive_kind LARGE = {"a compiled vectors file", 1, VECTORS_CURE, true};
+
+struct shape {
+    uint64_t fingerprint;
+    uint32_t count, width;
+    struct subwords subwords;
+    uint32_t zero;
+};
+
+static bool map_vocabulary(struct vocabulary *vocabulary, const struct archive *archive,
+                           size_t count, struct error *err)
+{
+    vocabulary->count = count;
+    vocabulary->nslots = vocabulary_slots_for(count);
+    vocabulary->text.data = archive_array(archive, "words", 1, &vocabulary->text.len, err);
+    vocabulary->starts = archive_exactly(archive, "starts", sizeof(uint32_t), count, err);
+    vocabulary->slots =
+        archive_exactly(archive, "slots", sizeof(uint32_t), vocabulary->nslots, err);
+    return vocabulary->text.data != NULL && vocabulary->starts != NULL && vocabulary->slots != NULL;
+}
+
+bool vectors_read_compiled(struct vectors *vectors, struct error *err)
+{
+    struct archive *archive = &vectors->archive;
+
+    if (!archive_open(archive, vectors->file.len > CHECKSUMMED_SIZE ? &LARGE : &SMALL,
+                      vectors->path, err))
+        return false;
+
+    const struct shape *shape = archive_exactly(archive, "shape", sizeof *shape, 1, err);
+
+    if (shape == NULL)
+        return false;
+    vectors->fingerprint = shape->fingerprint;
+    vectors->count = shape->count;
+    vectors->width = shape->width;
+    vectors->subwords = shape->subwords;
+    if (!vectors_check_shape(vectors, shape->count, shape->width, err))
+        return false;
+
+    size_t row_size = vectors->width * sizeof(float);
+
+    vectors->word_rows = archive_exactly(archive, "word rows", row_size, shape->count, err);
+    vectors->bucket_rows =
+        archive_exactly(archive, "bucket rows", row_size, shape->subwords.nbuckets, err);
+    return vectors->word_rows != NULL && vectors->bucket_rows != NULL
+        && map_vocabulary(&vectors->vocabulary, archive, shape->count, err);
+}
+
+struct parsing {
+    const struct vectors *vectors;
+    float *rows;
+    atomic_bool failed;
+    struct error *err;
+};
+
+static void parse_some_rows(void *context, size_t job)
+{
+    struct parsing *parsing = context;
+    const struct vectors *vectors = parsing->vectors;
+    struct error err = {0};
+
+    progress_show("parsed %zu of %zu words", job * ROWS_PER_JOB, vectors->count);
+    for (size_t i = job * ROWS_PER_JOB;
+         i < (job + 1) * ROWS_PER_JOB && i < vectors->count && !parsing->failed; i++)
+        if (!vectors_parse_row(vectors, i, parsing->rows + i * vectors->width, &err)
+            && !atomic_exchange(&parsing->failed, true))
+            *parsing->err = err;
+}
+
+static bool parse_all_rows(struct vectors *vectors, struct error *err)
+{
+    char *rows =
+        buffer_reserve(&vectors->parsed_rows, vectors->count * vectors->width * sizeof(float));
+    struct parsing parsing = {.vectors = vectors, .rows = (float *)rows, .err = err};
+
+    parallel_for((vectors->count + ROWS_PER_JOB - 1) / ROWS_PER_JOB, 0, parse_some_rows, &parsing);
+    vectors->word_rows = rows;
+    return !parsing.failed;
+}
+
+bool vectors_compile(struct vectors *vectors, const char *path, struct error *err)
+{
+    const struct vocabulary *vocabulary = &vectors->vocabulary;
+    struct shape shape = {vectors->fingerprint, (uint32_t)vectors->count, (uint32_t)vectors->width,
+                          vectors->subwords, 0};
+    size_t row_size = vectors->width * sizeof(float);
+    struct archive_writer writer = {0};
+
+    if (vectors->row_offsets != NULL && !parse_all_rows(vectors, err))
+        return false;
+    archive_add(&writer, "shape", &shape, sizeof shape);
+    archive_add(&writer, "words", vocabulary->text.data, vocabulary->text.len);
+    archive_add(&writer, "starts", vocabulary->starts, vocabulary->count * sizeof(uint32_t));
+    archive_add(&writer, "slots", vocabulary->slots, vocabulary->nslots * sizeof(uint32_t));
+    archive_add(&writer, "word rows", vectors->word_rows, vectors->count * row_size);
+    archive_add(&writer, "bucket rows", vectors->bucket_rows, shape.subwords.nbuckets * row_size);
+    return archive_save(&writer, &LARGE, path, err);
+}

@@ -1,0 +1,22 @@
+/* The readers behind vectors_open, one for each form of file. Each fills a struct that has only
+ * its path and its mapped file. */
+#ifndef COMMON_VECTORS_FORMS_H
+#define COMMON_VECTORS_FORMS_H
+
+#include "common/vectors/vectors.h"
+
+#define VECTORS_CURE "give a fastText .vec, .vec.gz or .bin file, or one made by embed --compile"
+
+MUST_USE bool vectors_read_text(struct vectors *vectors, size_t max_words, struct error *err);
+MUST_USE bool vectors_read_binary(struct vectors *vectors, size_t max_words, struct error *err);
+MUST_USE bool vectors_read_compiled(struct vectors *vectors, struct error *err);
+
+/* Parses one of the rows that vectors_read_text left as text. */
+MUST_USE bool vectors_parse_row(const struct vectors *vectors, size_t number, float *row,
+                                struct error *err);
+
+/* Refuses a shape beyond the limits. */
+MUST_USE bool vectors_check_shape(const struct vectors *vectors, uint64_t count, uint64_t width,
+                                  struct error *err);
+
+#endif

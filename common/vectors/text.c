@@ -1,0 +1,266 @@
+/* fastText's .vec: a line with the count and the width, then a word and its values on each line,
+ * parted by single spaces. A word may hold any other kind of space.
+ *
+ * Parsing the numbers is nearly all the work. So in a large file that is not compressed, a row's
+ * values are only counted here, and parsed if its word turns up. */
+#include <zlib.h>
+
+#include "common/base/bytemask.h"
+#include "common/base/memory.h"
+#include "common/base/number.h"
+#include "common/cli/progress.h"
+#include "common/vectors/forms.h"
+
+enum {
+    READ_SIZE = 256 * 1024,
+    LONGEST_LINE = 1024 * 1024,
+    PARSED_AT_ONCE = 16 * 1024 * 1024, /* bytes of file */
+};
+
+struct lines {
+    const char *path;
+    gzFile file;
+    struct buffer block;
+    size_t taken;
+    size_t block_offset; /* in the file */
+    size_t number;
+    bool ended;
+};
+
+static bool read_block(struct lines *lines, struct error *err)
+{
+    struct buffer *block = &lines->block;
+    char *start = buffer_reserve(block, READ_SIZE + BYTEMASK_WIDTH) - block->len;
+    int status = Z_OK;
+
+    block->len -= lines->taken;
+    memmove(start, start + lines->taken, block->len);
+    lines->block_offset += lines->taken;
+    lines->taken = 0;
+
+    int count = gzread(lines->file, start + block->len, READ_SIZE);
+
+    gzerror(lines->file, &status);
+    if (status == Z_ERRNO)
+        return error_errno(err, lines->path, "read");
+    if (status != Z_OK)
+        return error_at(err, lines->path, 0, "damaged: its gzip data is %s; copy it again",
+                        status == Z_BUF_ERROR ? "truncated" : "corrupt");
+    block->len += (size_t)count;
+    memset(start + block->len, 0, BYTEMASK_WIDTH);
+    lines->ended = count == 0;
+    return true;
+}
+
+static struct span without_trailing_space(struct span line)
+{
+    while (line.len > 0 && is_ascii_space(line.data[line.len - 1]))
+        line.len--;
+    return line;
+}
+
+/* False at the end, and on failure, which sets err. */
+static bool next_line(struct lines *lines, struct span *line, struct error *err)
+{
+    for (;;) {
+        struct span unread = span_after(buffer_span(&lines->block), lines->taken), rest = unread;
+
+        *line = span_cut(&rest, '\n');
+        if (line->len < unread.len || lines->ended || unread.len > LONGEST_LINE) {
+            lines->taken += unread.len - rest.len;
+            lines->number += unread.len > 0;
+            if (line->len > LONGEST_LINE && lines->number > 1)
+                return error_at(err, lines->path, lines->number, "a line of over %d MiB; %s",
+                                LONGEST_LINE >> 20, VECTORS_CURE);
+            *line = without_trailing_space(*line);
+            return unread.len > 0;
+        }
+        if (!read_block(lines, err))
+            return false;
+    }
+}
+
+/* BYTEMASK_WIDTH bytes after the text must be readable. */
+VECTORISED static size_t count_spaces(struct span text)
+{
+    size_t count = 0, at = 0;
+
+    for (; at + BYTEMASK_WIDTH <= text.len; at += BYTEMASK_WIDTH)
+        count += (size_t)__builtin_popcountll(bytemask(text.data + at, ' '));
+
+    uint64_t in_text = ((uint64_t)1 << (text.len - at)) - 1;
+
+    return count + (size_t)__builtin_popcountll(bytemask(text.data + at, ' ') & in_text);
+}
+
+static bool parse_values(const struct vectors *vectors, size_t number, struct span values,
+                         float *row, struct error *err)
+{
+    const char *at = values.data, *end = span_end(values);
+
+    for (size_t i = 0; i < vectors->width; i++) {
+        const char *start = at;
+        double value;
+
+        while (at < end && *at != ' ')
+            at++;
+        if (!parse_number(span_between(start, at), &value))
+            return error_at(err, vectors->path, number + 2,
+                            "value %zu is \"%.*s\"; write finite numbers, with a decimal point",
+                            i + 1, SPAN_QUOTED(span_between(start, at)));
+        row[i] = (float)value;
+        at += at < end;
+    }
+    return true;
+}
+
+bool vectors_parse_row(const struct vectors *vectors, size_t number, float *row, struct error *err)
+{
+    struct span rest = span_after(vectors->file, vectors->row_offsets[number]);
+
+    return parse_values(vectors, number, without_trailing_space(span_cut(&rest, '\n')), row, err);
+}
+
+static bool parse_count(struct span text, uint64_t *count)
+{
+    double value = 0;
+    bool ok = parse_number(text, &value) && value >= 0 && value < 1e18;
+
+    *count = ok ? (uint64_t)value : 0;
+    return ok && (double)*count == value;
+}
+
+static bool refuse_first_line(const struct vectors *vectors, const struct lines *lines,
+                              struct error *err)
+{
+    struct span start = buffer_span(&lines->block);
+    const char *found = describe_file(start);
+
+    if (strcmp(found, "a text file") == 0)
+        return error_at(err, vectors->path, 1,
+                        "this is a text file, but does not start with the number of words and "
+                        "their width, as in \"2000000 300\"; " VECTORS_CURE);
+    if (!gzdirect(lines->file))
+        return error_at(err, vectors->path, 0,
+                        "this is %s inside gzip, where only a .vec can be read; gunzip it first",
+                        found);
+    /* That layout opens with its settings, and the first of them is the width. */
+    if (start.len >= sizeof(uint32_t) && load_u32(start.data) - 1 < VECTORS_MAX_WIDTH)
+        return error_at(err, vectors->path, 0,
+                        "this seems to be a fastText .bin in the old layout, without a magic "
+                        "number; use its .vec file, or train it again with a current fastText");
+    return error_at(err, vectors->path, 0, "this is %s, not word vectors; " VECTORS_CURE, found);
+}
+
+static bool read_shape(struct vectors *vectors, struct lines *lines, uint64_t *count,
+                       struct error *err)
+{
+    struct span line;
+    uint64_t width = 0;
+
+    if (!next_line(lines, &line, err) && error_is_set(err))
+        return false;
+    if (span_starts(line, "\xEF\xBB\xBF"))
+        line = span_after(line, 3);
+    if (!parse_count(span_cut(&line, ' '), count) || !parse_count(line, &width))
+        return refuse_first_line(vectors, lines, err);
+    vectors->width = width;
+    return vectors_check_shape(vectors, *count, width, err);
+}
+
+static bool keep_row(struct vectors *vectors, struct span values, struct error *err)
+{
+    size_t row_size = vectors->width * sizeof(float);
+    float *row = (float *)buffer_reserve(&vectors->parsed_rows, row_size);
+
+    vectors->parsed_rows.len += row_size;
+    vectors->word_rows = vectors->parsed_rows.data;
+    return parse_values(vectors, vectors->count, values, row, err);
+}
+
+/* Leaves the values in line. */
+static bool take_word(struct vectors *vectors, const struct lines *lines, struct span *line,
+                      struct error *err)
+{
+    size_t nvalues = count_spaces(*line);
+    struct span word = span_cut(line, ' ');
+
+    if (nvalues != vectors->width)
+        return error_at(err, vectors->path, lines->number,
+                        "%zu values after \"%.*s\", but the first line promises %zu; the file is "
+                        "truncated or inconsistent, so copy it again",
+                        nvalues, SPAN_QUOTED(word), vectors->width);
+    if (vectors->parsed_words.len + word.len >= UINT32_MAX)
+        return error_at(err, vectors->path, lines->number, "over 4 GiB of words; keep fewer");
+    vocabulary_add(&vectors->vocabulary, vectors->parsed_words.len);
+    buffer_put(&vectors->parsed_words, word);
+    buffer_putc(&vectors->parsed_words, '\0');
+    return true;
+}
+
+/* Memory grows with the rows found, never with the count that the file claims. */
+static bool read_rows(struct vectors *vectors, struct lines *lines, size_t wanted,
+                      struct error *err)
+{
+    bool parse_later = gzdirect(lines->file) && vectors->file.len > PARSED_AT_ONCE;
+    size_t capacity = 0;
+    struct span line;
+
+    for (; vectors->count < wanted && next_line(lines, &line, err); vectors->count++) {
+        if (vectors->count % 4096 == 0)
+            progress_show("read %zu of %zu words", vectors->count, wanted);
+        if (!take_word(vectors, lines, &line, err))
+            return false;
+        if (parse_later) {
+            size_t offset = lines->block_offset + (size_t)(line.data - lines->block.data);
+
+            RESERVE(vectors->row_offsets, capacity, vectors->count + 1);
+            /* The file may have grown since it was mapped. */
+            vectors->row_offsets[vectors->count] =
+                offset < vectors->file.len ? offset : vectors->file.len;
+        } else if (!keep_row(vectors, line, err)) {
+            return false;
+        }
+    }
+    progress_clear();
+    return !error_is_set(err);
+}
+
+static bool check_count(const struct vectors *vectors, struct lines *lines, size_t promised,
+                        struct error *err)
+{
+    struct span line;
+
+    if (vectors->count < promised)
+        return error_at(err, vectors->path, 0,
+                        "truncated: %zu words, but the first line promises %zu; copy it again, "
+                        "or correct that line",
+                        vectors->count, promised);
+    while (next_line(lines, &line, err))
+        if (line.len > 0)
+            return error_at(err, vectors->path, lines->number,
+                            "more words than the %zu that the first line promises; correct it",
+                            promised);
+    return !error_is_set(err);
+}
+
+bool vectors_read_text(struct vectors *vectors, size_t max_words, struct error *err)
+{
+    struct lines lines = {.path = vectors->path, .file = gzopen(vectors->path, "rbe")};
+    uint64_t promised = 0;
+
+    if (lines.file == NULL)
+        return error_errno(err, vectors->path, "open");
+    gzbuffer(lines.file, READ_SIZE / 4);
+
+    bool ok = read_shape(vectors, &lines, &promised, err)
+        && read_rows(vectors, &lines, promised < max_words ? promised : max_words, err)
+        && ((vectors->count == max_words && max_words < promised)
+            || check_count(vectors, &lines, promised, err));
+
+    gzclose(lines.file);
+    buffer_free(&lines.block);
+    if (ok)
+        vocabulary_index(&vectors->vocabulary, buffer_span(&vectors->parsed_words));
+    return ok;
+}
