@@ -44,3 +44,14 @@ size_t utf8_length(struct span text)
         count += (text.data[i] & 0xC0) != 0x80;
     return count;
 }
+
+void utf8_put_printable(struct buffer *out, struct span text)
+{
+    while (text.len > 0) {
+        struct rune rune = utf8_decode(text.data, span_end(text));
+
+        buffer_put(out,
+                   utf8_is_control(rune.code) ? SPAN("?") : (struct span){text.data, rune.len});
+        text = span_after(text, rune.len);
+    }
+}

@@ -42,6 +42,9 @@ static inline struct span without_byte_order_mark(struct span text)
     return span_after(text, span_starts(text, "\xEF\xBB\xBF") ? 3 : 0);
 }
 
+/* Appends text with a '?' for each invalid byte and control character. */
+void utf8_put_printable(struct buffer *out, struct span text);
+
 /* What could drive a terminal or reorder a line: C0, DEL, C1 and the direction overrides. */
 static inline bool utf8_is_control(int32_t code)
 {

@@ -53,7 +53,7 @@ static void put_scores(struct sheet sheet, const struct confusion *counts, uint6
 }
 
 static void put_ranking(struct sheet sheet, const struct outcome *outcome,
-                        const struct verdict_columns *columns)
+                        const struct prediction_columns *columns)
 {
     const struct levels *levels = &outcome->levels;
 
@@ -142,10 +142,10 @@ static bool moves_threshold(const struct evaluate_options *options)
     return options->precision > 0 || options->thresholds;
 }
 
-static bool find_columns(struct verdict_columns *columns, const struct stream *in,
+static bool find_columns(struct prediction_columns *columns, const struct stream *in,
                          const struct evaluate_options *options, struct error *err)
 {
-    if (!verdict_columns_find(columns, in, options->prefix, err)
+    if (!prediction_columns_find(columns, in, options->prefix, err)
         || !stream_require(in, "label", &columns->label, err))
         return false;
     return columns->has_probability || !moves_threshold(options)
@@ -155,12 +155,12 @@ static bool find_columns(struct verdict_columns *columns, const struct stream *i
                     options->prefix);
 }
 
-static bool read_outcome(struct stream *in, const struct verdict_columns *columns,
+static bool read_outcome(struct stream *in, const struct prediction_columns *columns,
                          struct rival *rival, struct outcome *outcome, struct error *err)
 {
-    struct verdict verdict;
+    struct prediction verdict;
 
-    while (stream_next(in, err) && verdict_read(in, columns, &verdict, err)
+    while (stream_next(in, err) && prediction_read(in, columns, &verdict, err)
            && (rival == NULL || rival_pair(rival, &verdict, err)))
         outcome_add(outcome, &verdict);
     if (error_is_set(err))
@@ -192,7 +192,7 @@ bool evaluate_stream(struct stream *in, const struct evaluate_options *options, 
                      struct buffer *caveat, struct error *err)
 {
     struct sheet sheet = {out, options->aligned};
-    struct verdict_columns columns;
+    struct prediction_columns columns;
     struct outcome outcome = {0};
     struct comparison comparison = {0};
     struct rival *rival = NULL;

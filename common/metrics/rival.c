@@ -26,7 +26,7 @@ struct rival {
     struct paired_confusion pairs;
 };
 
-static void add_row(struct rival *rival, struct span id, const struct verdict *verdict)
+static void add_row(struct rival *rival, struct span id, const struct prediction *verdict)
 {
     uint32_t known = rival->ids.count, number = names_add(&rival->ids, id);
     uint32_t row = (uint32_t)rival->nrows++;
@@ -44,16 +44,16 @@ static void add_row(struct rival *rival, struct span id, const struct verdict *v
 
 static bool read_rows(struct rival *rival, struct stream *in, const char *prefix, struct error *err)
 {
-    struct verdict_columns columns;
-    struct verdict verdict;
+    struct prediction_columns columns;
+    struct prediction verdict;
     uint32_t id = stream_column(in, "id");
 
-    if (!verdict_columns_find(&columns, in, prefix, err)
+    if (!prediction_columns_find(&columns, in, prefix, err)
         || !stream_require(in, "label", &columns.label, err))
         return false;
     rival->name = in->name;
     rival->our_id = id != NO_COLUMN ? stream_column(rival->ours, "id") : NO_COLUMN;
-    while (stream_next(in, err) && verdict_read(in, &columns, &verdict, err))
+    while (stream_next(in, err) && prediction_read(in, &columns, &verdict, err))
         if (verdict.label != LABEL_UNKNOWN)
             add_row(rival, rival->our_id != NO_COLUMN ? in->cells[id] : SPAN(""), &verdict);
     return !error_is_set(err);
@@ -74,7 +74,7 @@ struct rival *rival_load(const char *path, const char *prefix, const struct stre
     return rival;
 }
 
-bool rival_pair(struct rival *rival, const struct verdict *verdict, struct error *err)
+bool rival_pair(struct rival *rival, const struct prediction *verdict, struct error *err)
 {
     if (verdict->label == LABEL_UNKNOWN)
         return true;

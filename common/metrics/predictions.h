@@ -1,33 +1,33 @@
 /* Reading what a predictor wrote, and adding it up against the labels. */
-#ifndef COMMON_METRICS_VERDICTS_H
-#define COMMON_METRICS_VERDICTS_H
+#ifndef COMMON_METRICS_PREDICTIONS_H
+#define COMMON_METRICS_PREDICTIONS_H
 
 #include "common/metrics/confusion.h"
 #include "common/metrics/tally.h"
 #include "common/stream/stream.h"
 
 /* Any but `prediction` may be NO_COLUMN. */
-struct verdict_columns {
+struct prediction_columns {
     uint32_t label;
     uint32_t prediction;
     uint32_t rank; /* the probability or, without one, the score */
     bool has_probability;
 };
 
-struct verdict {
+struct prediction {
     enum label label;
     bool flagged;
     float rank;
 };
 
 /* The column of the predictor that was given this --prefix, or NO_COLUMN. */
-uint32_t verdict_column(const struct stream *in, const char *prefix, const char *name);
+uint32_t prediction_column(const struct stream *in, const char *prefix, const char *name);
 
-MUST_USE bool verdict_columns_find(struct verdict_columns *columns, const struct stream *in,
-                                   const char *prefix, struct error *err);
+MUST_USE bool prediction_columns_find(struct prediction_columns *columns, const struct stream *in,
+                                      const char *prefix, struct error *err);
 
-MUST_USE bool verdict_read(const struct stream *in, const struct verdict_columns *columns,
-                           struct verdict *verdict, struct error *err);
+MUST_USE bool prediction_read(const struct stream *in, const struct prediction_columns *columns,
+                              struct prediction *verdict, struct error *err);
 
 /* A zeroed struct is empty and ready. */
 struct outcome {
@@ -37,7 +37,7 @@ struct outcome {
     struct levels levels; /* filled by outcome_finish */
 };
 
-void outcome_add(struct outcome *outcome, const struct verdict *verdict);
+void outcome_add(struct outcome *outcome, const struct prediction *verdict);
 void outcome_finish(struct outcome *outcome);
 void outcome_free(struct outcome *outcome);
 

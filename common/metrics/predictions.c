@@ -1,6 +1,6 @@
-#include "common/metrics/verdicts.h"
+#include "common/metrics/predictions.h"
 
-uint32_t verdict_column(const struct stream *in, const char *prefix, const char *name)
+uint32_t prediction_column(const struct stream *in, const char *prefix, const char *name)
 {
     char *full_name = string_printf("%s%s", prefix, name);
     uint32_t column = stream_column(in, full_name);
@@ -25,15 +25,15 @@ static bool refuse_prefix(const struct stream *in, const char *prefix, struct er
     return stream_require(in, "prediction", &missing, err);
 }
 
-bool verdict_columns_find(struct verdict_columns *columns, const struct stream *in,
-                          const char *prefix, struct error *err)
+bool prediction_columns_find(struct prediction_columns *columns, const struct stream *in,
+                             const char *prefix, struct error *err)
 {
-    uint32_t probability = verdict_column(in, prefix, "probability");
+    uint32_t probability = prediction_column(in, prefix, "probability");
 
-    *columns = (struct verdict_columns){
+    *columns = (struct prediction_columns){
         .label = stream_column(in, "label"),
-        .prediction = verdict_column(in, prefix, "prediction"),
-        .rank = probability != NO_COLUMN ? probability : verdict_column(in, prefix, "score"),
+        .prediction = prediction_column(in, prefix, "prediction"),
+        .rank = probability != NO_COLUMN ? probability : prediction_column(in, prefix, "score"),
         .has_probability = probability != NO_COLUMN,
     };
     return columns->prediction != NO_COLUMN || refuse_prefix(in, prefix, err);
@@ -47,16 +47,16 @@ static bool refuse_cell(const struct stream *in, uint32_t column, const char *wa
                     names_get(&in->columns, column).data, SPAN_QUOTED(in->cells[column]), wanted);
 }
 
-bool verdict_read(const struct stream *in, const struct verdict_columns *columns,
-                  struct verdict *verdict, struct error *err)
+bool prediction_read(const struct stream *in, const struct prediction_columns *columns,
+                     struct prediction *verdict, struct error *err)
 {
-    struct span prediction = in->cells[columns->prediction];
+    struct span cell = in->cells[columns->prediction];
 
-    *verdict = (struct verdict){.label = LABEL_UNKNOWN, .flagged = span_is(prediction, "1")};
+    *verdict = (struct prediction){.label = LABEL_UNKNOWN, .flagged = span_is(cell, "1")};
 
     double rank = verdict->flagged;
 
-    if (!verdict->flagged && !span_is(prediction, "0"))
+    if (!verdict->flagged && !span_is(cell, "0"))
         return refuse_cell(in, columns->prediction, "1 or 0", err);
     if (columns->label != NO_COLUMN && !stream_label(in, columns->label, &verdict->label, err))
         return false;
@@ -67,7 +67,7 @@ bool verdict_read(const struct stream *in, const struct verdict_columns *columns
         || refuse_cell(in, columns->rank, "from 0 to 1", err);
 }
 
-void outcome_add(struct outcome *outcome, const struct verdict *verdict)
+void outcome_add(struct outcome *outcome, const struct prediction *verdict)
 {
     if (verdict->label == LABEL_UNKNOWN) {
         outcome->unlabelled++;
