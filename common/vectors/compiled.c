@@ -1,6 +1,7 @@
 /* Compiled vectors: an archive of the rows and of the vocabulary with its table. */
 #include <stdatomic.h>
 
+#include "common/base/file.h"
 #include "common/base/memory.h"
 #include "common/base/parallel.h"
 #include "common/cli/progress.h"
@@ -33,7 +34,19 @@ static bool map_vocabulary(struct vocabulary *vocabulary, const struct archive *
     return vocabulary->text.data != NULL && vocabulary->starts != NULL && vocabulary->slots != NULL;
 }
 
-bool vectors_read_compiled(struct vectors *vectors, struct error *err)
+static bool keep_first_words(struct vectors *vectors, size_t count, struct error *err)
+{
+    struct vocabulary whole = vectors->vocabulary;
+
+    vectors->vocabulary = (struct vocabulary){0};
+    vectors->count = count;
+    for (size_t i = 0; i < count; i++)
+        vocabulary_add(&vectors->vocabulary, whole.starts[i]);
+    vocabulary_index(&vectors->vocabulary, whole.text);
+    return vectors_take_fingerprint(vectors, err);
+}
+
+bool vectors_read_compiled(struct vectors *vectors, size_t max_words, struct error *err)
 {
     struct archive *archive = &vectors->archive;
 
@@ -58,7 +71,8 @@ bool vectors_read_compiled(struct vectors *vectors, struct error *err)
     vectors->bucket_rows =
         archive_exactly(archive, "bucket rows", row_size, shape->subwords.nbuckets, err);
     return vectors->word_rows != NULL && vectors->bucket_rows != NULL
-        && map_vocabulary(&vectors->vocabulary, archive, shape->count, err);
+        && map_vocabulary(&vectors->vocabulary, archive, shape->count, err)
+        && (shape->count <= max_words || keep_first_words(vectors, max_words, err));
 }
 
 struct parsing {
@@ -93,7 +107,7 @@ static bool parse_all_rows(struct vectors *vectors, struct error *err)
     return !parsing.failed;
 }
 
-bool vectors_compile(struct vectors *vectors, const char *path, struct error *err)
+static bool save(struct vectors *vectors, const char *path, struct error *err)
 {
     const struct vocabulary *vocabulary = &vectors->vocabulary;
     struct shape shape = {vectors->fingerprint, (uint32_t)vectors->count, (uint32_t)vectors->width,
@@ -110,4 +124,27 @@ bool vectors_compile(struct vectors *vectors, const char *path, struct error *er
     archive_add(&writer, "word rows", vectors->word_rows, vectors->count * row_size);
     archive_add(&writer, "bucket rows", vectors->bucket_rows, shape.subwords.nbuckets * row_size);
     return archive_save(&writer, &LARGE, path, err);
+}
+
+/* With the operands swapped, hours of downloading or training would be overwritten. */
+static bool can_replace(const char *path, struct error *err)
+{
+    struct error absent = {0};
+    struct span old = SPAN("");
+    bool ok = !file_map(path, &old, &absent) || old.len == 0
+        || strcmp(describe_file(old), LARGE.name) == 0
+        || error_at(err, path, 0, "this is %s, which compiling would overwrite; name a new file",
+                    describe_file(old));
+
+    file_unmap(old);
+    return ok && file_can_replace(path, err);
+}
+
+bool vectors_compile(const char *source, size_t max_words, const char *path, struct error *err)
+{
+    struct vectors *vectors = can_replace(path, err) ? vectors_open(source, max_words, err) : NULL;
+    bool ok = vectors != NULL && save(vectors, path, err);
+
+    vectors_close(vectors);
+    return ok;
 }

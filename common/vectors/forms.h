@@ -9,11 +9,13 @@
 
 MUST_USE bool vectors_read_text(struct vectors *vectors, size_t max_words, struct error *err);
 MUST_USE bool vectors_read_binary(struct vectors *vectors, size_t max_words, struct error *err);
-MUST_USE bool vectors_read_compiled(struct vectors *vectors, struct error *err);
+MUST_USE bool vectors_read_compiled(struct vectors *vectors, size_t max_words, struct error *err);
 
 /* Parses one of the rows that vectors_read_text left as text. */
 MUST_USE bool vectors_parse_row(const struct vectors *vectors, size_t number, float *row,
                                 struct error *err);
+
+MUST_USE bool vectors_take_fingerprint(struct vectors *vectors, struct error *err);
 
 /* Refuses a shape beyond the limits. */
 MUST_USE bool vectors_check_shape(const struct vectors *vectors, uint64_t count, uint64_t width,

@@ -3,54 +3,23 @@
  *
  * Parsing the numbers is nearly all the work. So in a large file that is not compressed, a row's
  * values are only counted here, and parsed if its word turns up. */
-#include <zlib.h>
-
 #include "common/base/bytemask.h"
 #include "common/base/memory.h"
 #include "common/base/number.h"
 #include "common/cli/progress.h"
+#include "common/input/bytes.h"
 #include "common/vectors/forms.h"
 
 enum {
-    READ_SIZE = 256 * 1024,
     LONGEST_LINE = 1024 * 1024,
     PARSED_AT_ONCE = 16 * 1024 * 1024, /* bytes of file */
 };
 
 struct lines {
-    const char *path;
-    gzFile file;
-    struct buffer block;
-    size_t taken;
-    size_t block_offset; /* in the file */
+    struct bytes *bytes;
     size_t number;
-    bool ended;
+    size_t offset, next_offset; /* of this line and the next, in the file */
 };
-
-static bool read_block(struct lines *lines, struct error *err)
-{
-    struct buffer *block = &lines->block;
-    char *start = buffer_reserve(block, READ_SIZE + BYTEMASK_WIDTH) - block->len;
-    int status = Z_OK;
-
-    block->len -= lines->taken;
-    memmove(start, start + lines->taken, block->len);
-    lines->block_offset += lines->taken;
-    lines->taken = 0;
-
-    int count = gzread(lines->file, start + block->len, READ_SIZE);
-
-    gzerror(lines->file, &status);
-    if (status == Z_ERRNO)
-        return error_errno(err, lines->path, "read");
-    if (status != Z_OK)
-        return error_at(err, lines->path, 0, "damaged: its gzip data is %s; copy it again",
-                        status == Z_BUF_ERROR ? "truncated" : "corrupt");
-    block->len += (size_t)count;
-    memset(start + block->len, 0, BYTEMASK_WIDTH);
-    lines->ended = count == 0;
-    return true;
-}
 
 static struct span without_trailing_space(struct span line)
 {
@@ -63,19 +32,21 @@ static struct span without_trailing_space(struct span line)
 static bool next_line(struct lines *lines, struct span *line, struct error *err)
 {
     for (;;) {
-        struct span unread = span_after(buffer_span(&lines->block), lines->taken), rest = unread;
+        struct span unread = bytes_unread(lines->bytes), rest = unread;
 
         *line = span_cut(&rest, '\n');
-        if (line->len < unread.len || lines->ended || unread.len > LONGEST_LINE) {
-            lines->taken += unread.len - rest.len;
-            lines->number += unread.len > 0;
-            if (line->len > LONGEST_LINE && lines->number > 1)
-                return error_at(err, lines->path, lines->number, "a line of over %d MiB; %s",
-                                LONGEST_LINE >> 20, VECTORS_CURE);
+        if (line->len > LONGEST_LINE)
+            return error_at(err, lines->bytes->name, lines->number + 1,
+                            "a line of over %d MiB; " VECTORS_CURE, LONGEST_LINE >> 20);
+        if (line->len < unread.len || bytes_ended(lines->bytes)) {
+            bytes_take(lines->bytes, unread.len - rest.len);
+            lines->offset = lines->next_offset;
+            lines->next_offset += unread.len - rest.len;
+            lines->number++;
             *line = without_trailing_space(*line);
             return unread.len > 0;
         }
-        if (!read_block(lines, err))
+        if (!bytes_fill(lines->bytes, err))
             return false;
     }
 }
@@ -118,6 +89,7 @@ bool vectors_parse_row(const struct vectors *vectors, size_t number, float *row,
 {
     struct span rest = span_after(vectors->file, vectors->row_offsets[number]);
 
+    span_cut(&rest, ' ');
     return parse_values(vectors, number, without_trailing_space(span_cut(&rest, '\n')), row, err);
 }
 
@@ -131,16 +103,16 @@ static bool parse_count(struct span text, uint64_t *count)
 }
 
 static bool refuse_first_line(const struct vectors *vectors, const struct lines *lines,
-                              struct error *err)
+                              struct span line, struct error *err)
 {
-    struct span start = buffer_span(&lines->block);
+    struct span start = lines->bytes->gunzip != NULL ? line : vectors->file;
     const char *found = describe_file(start);
 
     if (strcmp(found, "a text file") == 0)
         return error_at(err, vectors->path, 1,
                         "this is a text file, but does not start with the number of words and "
                         "their width, as in \"2000000 300\"; " VECTORS_CURE);
-    if (!gzdirect(lines->file))
+    if (lines->bytes->gunzip != NULL)
         return error_at(err, vectors->path, 0,
                         "this is %s inside gzip, where only a .vec can be read; gunzip it first",
                         found);
@@ -160,10 +132,11 @@ static bool read_shape(struct vectors *vectors, struct lines *lines, uint64_t *c
 
     if (!next_line(lines, &line, err) && error_is_set(err))
         return false;
-    if (span_starts(line, "\xEF\xBB\xBF"))
-        line = span_after(line, 3);
-    if (!parse_count(span_cut(&line, ' '), count) || !parse_count(line, &width))
-        return refuse_first_line(vectors, lines, err);
+
+    struct span rest = span_after(line, span_starts(line, "\xEF\xBB\xBF") ? 3 : 0);
+
+    if (!parse_count(span_cut(&rest, ' '), count) || !parse_count(rest, &width))
+        return refuse_first_line(vectors, lines, line, err);
     vectors->width = width;
     return vectors_check_shape(vectors, *count, width, err);
 }
@@ -202,7 +175,7 @@ static bool take_word(struct vectors *vectors, const struct lines *lines, struct
 static bool read_rows(struct vectors *vectors, struct lines *lines, size_t wanted,
                       struct error *err)
 {
-    bool parse_later = gzdirect(lines->file) && vectors->file.len > PARSED_AT_ONCE;
+    bool parse_later = lines->bytes->gunzip == NULL && vectors->file.len > PARSED_AT_ONCE;
     size_t capacity = 0;
     struct span line;
 
@@ -212,12 +185,10 @@ static bool read_rows(struct vectors *vectors, struct lines *lines, size_t wante
         if (!take_word(vectors, lines, &line, err))
             return false;
         if (parse_later) {
-            size_t offset = lines->block_offset + (size_t)(line.data - lines->block.data);
-
             RESERVE(vectors->row_offsets, capacity, vectors->count + 1);
             /* The file may have grown since it was mapped. */
             vectors->row_offsets[vectors->count] =
-                offset < vectors->file.len ? offset : vectors->file.len;
+                lines->offset < vectors->file.len ? lines->offset : vectors->file.len;
         } else if (!keep_row(vectors, line, err)) {
             return false;
         }
@@ -246,20 +217,14 @@ static bool check_count(const struct vectors *vectors, struct lines *lines, size
 
 bool vectors_read_text(struct vectors *vectors, size_t max_words, struct error *err)
 {
-    struct lines lines = {.path = vectors->path, .file = gzopen(vectors->path, "rbe")};
+    struct lines lines = {.bytes = bytes_open(vectors->path, NULL, NULL, err)};
     uint64_t promised = 0;
-
-    if (lines.file == NULL)
-        return error_errno(err, vectors->path, "open");
-    gzbuffer(lines.file, READ_SIZE / 4);
-
-    bool ok = read_shape(vectors, &lines, &promised, err)
+    bool ok = lines.bytes != NULL && read_shape(vectors, &lines, &promised, err)
         && read_rows(vectors, &lines, promised < max_words ? promised : max_words, err)
         && ((vectors->count == max_words && max_words < promised)
             || check_count(vectors, &lines, promised, err));
 
-    gzclose(lines.file);
-    buffer_free(&lines.block);
+    bytes_close(lines.bytes);
     if (ok)
         vocabulary_index(&vectors->vocabulary, buffer_span(&vectors->parsed_words));
     return ok;

@@ -43,7 +43,7 @@ static bool read_word_row(const struct vectors *vectors, size_t number, float *r
 }
 
 /* Models hold fingerprints, so this recipe is part of their format. */
-static bool take_fingerprint(struct vectors *vectors, struct error *err)
+bool vectors_take_fingerprint(struct vectors *vectors, struct error *err)
 {
     const struct subwords *subwords = &vectors->subwords;
     uint64_t state = hash_mix(hash_mix(vectors->count, vectors->width),
@@ -64,13 +64,13 @@ static bool take_fingerprint(struct vectors *vectors, struct error *err)
 
 static bool read_any_form(struct vectors *vectors, size_t max_words, struct error *err)
 {
-    const char *found = describe_file(vectors->file);
-
     if (span_starts(vectors->file, "\211BRONCA"))
-        return vectors_read_compiled(vectors, err);
-    if (strcmp(found, "a fastText .bin file") == 0)
-        return vectors_read_binary(vectors, max_words, err) && take_fingerprint(vectors, err);
-    return vectors_read_text(vectors, max_words, err) && take_fingerprint(vectors, err);
+        return vectors_read_compiled(vectors, max_words, err);
+
+    bool binary = strcmp(describe_file(vectors->file), "a fastText .bin file") == 0;
+
+    return (binary ? vectors_read_binary : vectors_read_text)(vectors, max_words, err)
+        && vectors_take_fingerprint(vectors, err);
 }
 
 struct vectors *vectors_open(const char *path, size_t max_words, struct error *err)

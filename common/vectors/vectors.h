@@ -37,8 +37,8 @@ struct vectors {
     struct buffer parsed_words, parsed_rows;
 };
 
-/* Reads the first max_words words, which are the commonest, or ALL_WORDS; a compiled file is
- * cut when it is compiled, not here. Returns NULL if the file is damaged or of another kind. */
+/* Reads the first max_words words, which are the commonest, or ALL_WORDS. Returns NULL if the file
+ * is damaged or of another kind. */
 struct vectors *vectors_open(const char *path, size_t max_words, struct error *err);
 
 /* Accepts NULL. */
@@ -55,7 +55,8 @@ static inline struct span vectors_word(const struct vectors *vectors, size_t num
 MUST_USE bool vectors_lookup(const struct vectors *vectors, struct span word, float *vector,
                              struct error *err);
 
-/* Saves the vectors in a form that opens at once. */
-MUST_USE bool vectors_compile(struct vectors *vectors, const char *path, struct error *err);
+/* Saves the vectors of `source` in a form that opens at once. It replaces no other kind of file. */
+MUST_USE bool vectors_compile(const char *source, size_t max_words, const char *path,
+                              struct error *err);
 
 #endif
