@@ -73,28 +73,38 @@ static const char *note_of(const struct verdicts *verdicts, const struct stream 
     return "";
 }
 
-static void put_verdict(const struct verdicts *verdicts, const struct calibration *calibration,
-                        double score, const char *note)
+static struct verdict decide(const struct verdicts *verdicts, const struct calibration *calibration,
+                             double score, const char *note)
 {
     _Static_assert(SCORE_DECIMALS == 6, "the rounding below matches what is written");
-    struct buffer *out = &verdicts->out->pending;
     double threshold = verdicts->threshold >= 0 ? verdicts->threshold : calibration->threshold;
     /* Rounded first, so that the verdict agrees with the probability that the reader sees. */
     double probability = rint(calibration_probability(calibration, score) * 1e6) / 1e6;
 
-    buffer_put(out, probability >= threshold ? SPAN("\t1\t") : SPAN("\t0\t"));
-    buffer_put_number(out, probability, SCORE_DECIMALS);
+    return (struct verdict){probability >= threshold, probability, note};
+}
+
+struct verdict verdicts_decide(const struct verdicts *verdicts, const struct stream *in,
+                               const struct calibration *calibration, double score)
+{
+    return decide(verdicts, calibration, score, note_of(verdicts, in));
+}
+
+static void put_verdict(struct buffer *out, struct verdict verdict, double score)
+{
+    buffer_put(out, verdict.aggressive ? SPAN("\t1\t") : SPAN("\t0\t"));
+    buffer_put_number(out, verdict.probability, SCORE_DECIMALS);
     buffer_putc(out, '\t');
     buffer_put_number(out, score, SCORE_DECIMALS);
     buffer_putc(out, '\t');
-    buffer_puts(out, note);
+    buffer_puts(out, verdict.note);
 }
 
 void verdicts_put_current(struct verdicts *verdicts, const struct stream *in,
                           const struct calibration *calibration, double score)
 {
     relay_row(&verdicts->relay, in, &verdicts->out->pending);
-    put_verdict(verdicts, calibration, score, note_of(verdicts, in));
+    put_verdict(&verdicts->out->pending, verdicts_decide(verdicts, in, calibration, score), score);
 }
 
 void verdicts_hold(struct verdicts *verdicts, const struct stream *in)
@@ -112,7 +122,8 @@ void verdicts_put_held(struct verdicts *verdicts, size_t row, const struct calib
 
     buffer_append(&verdicts->out->pending, verdicts->held_cells.data + start,
                   verdicts->held[row].cells_end - start);
-    put_verdict(verdicts, calibration, score, verdicts->held[row].note);
+    put_verdict(&verdicts->out->pending,
+                decide(verdicts, calibration, score, verdicts->held[row].note), score);
 }
 
 void verdicts_release(struct verdicts *verdicts)

@@ -42,6 +42,12 @@ struct verdict_options {
 
 enum { SCORE_DECIMALS = 6 };
 
+struct verdict {
+    bool aggressive;
+    double probability;
+    const char *note;
+};
+
 struct held_row;
 
 struct verdicts {
@@ -60,6 +66,10 @@ struct verdicts {
 MUST_USE bool verdicts_open(struct verdicts *verdicts, const struct stream *in,
                             const struct verdict_options *options, const char *const *own,
                             struct output *out, struct error *err);
+
+/* The current row's verdict, for a predictor that shows it in a way of its own. */
+struct verdict verdicts_decide(const struct verdicts *verdicts, const struct stream *in,
+                               const struct calibration *calibration, double score);
 
 /* Appends the current row and its verdict to the output, without ending the row. */
 void verdicts_put_current(struct verdicts *verdicts, const struct stream *in,

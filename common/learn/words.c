@@ -140,3 +140,41 @@ void words_free(struct words *words)
     tokens_free(&words->tokens);
     *words = (struct words){0};
 }
+
+void words_hold(struct held_words *held, const struct words *words)
+{
+    RESERVE(held->rows, held->capacity, held->nrows + 1);
+    held->rows[held->nrows++] = (struct held_place){held->text.len, words->count};
+    held->source = words->source;
+    for (int layer = 0; layer < NLAYERS; layer++) {
+        if (words->layers[layer] == NULL)
+            continue;
+        held->layers |= LAYER_BIT(layer);
+        for (size_t i = 0; i < words->count; i++) {
+            buffer_put(&held->text, words->layers[layer][i]);
+            buffer_putc(&held->text, ' ');
+        }
+    }
+}
+
+void words_recall(struct words *words, const struct held_words *held, size_t row)
+{
+    struct span rest = span_after(buffer_span(&held->text), held->rows[row].start);
+
+    words->source = held->source;
+    words->count = held->rows[row].count;
+    for (int layer = 0; layer < NLAYERS; layer++) {
+        if ((held->layers & LAYER_BIT(layer)) == 0)
+            continue;
+        RESERVE(words->layers[layer], words->capacities[layer], words->count + 1);
+        for (size_t i = 0; i < words->count; i++)
+            words->layers[layer][i] = span_cut(&rest, ' ');
+    }
+}
+
+void held_words_free(struct held_words *held)
+{
+    buffer_free(&held->text);
+    free(held->rows);
+    *held = (struct held_words){0};
+}

@@ -32,11 +32,29 @@ enum word_source word_source_of(const struct stream *in);
 MUST_USE bool words_bind(struct words *words, enum word_source source, unsigned wanted,
                          const struct stream *in, struct error *err);
 
-/* Reads the current row; the entries are valid as long as it is. None is empty, and eight bytes
- * may be loaded from the start of any but a raw one. */
+/* Reads the current row; the entries are valid as long as it is. None is empty. */
 MUST_USE bool words_read(struct words *words, const struct stream *in, struct error *err);
 
 /* Accepts a zeroed struct, and one that failed to bind. */
 void words_free(struct words *words);
+
+/* The words of many rows, kept for later. A zeroed struct is empty and ready. */
+struct held_words {
+    struct buffer text;
+    struct held_place {
+        size_t start, count;
+    } * rows;
+    size_t nrows, capacity;
+    enum word_source source;
+    unsigned layers;
+};
+
+/* Rows are numbered from 0. */
+void words_hold(struct held_words *held, const struct words *words);
+
+/* Fills words, which need only be zeroed, as words_read once did. */
+void words_recall(struct words *words, const struct held_words *held, size_t row);
+
+void held_words_free(struct held_words *held);
 
 #endif

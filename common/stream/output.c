@@ -3,8 +3,10 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "common/base/file.h"
+#include "common/base/utf8.h"
 
 /* The most that Linux grants without privilege. With the default 64 KB, stages that share a
  * core would take turns every few dozen rows. */
@@ -13,7 +15,30 @@ enum { PIPE_CAPACITY = 1024 * 1024 };
 struct output output_open(int fd, const char *name)
 {
     fcntl(fd, F_SETPIPE_SZ, PIPE_CAPACITY); /* fails harmlessly on anything but a pipe */
-    return (struct output){.fd = fd, .name = name};
+    return (struct output){.fd = fd, .name = name, .guarded = isatty(fd)};
+}
+
+/* A post could otherwise clear the screen, or write over the verdict beside it. */
+static bool write_guarded(int fd, struct span text)
+{
+    struct buffer shown = {0};
+    size_t start = 0;
+
+    for (size_t i = 0; i < text.len; i++) {
+        struct span rest = span_after(text, i);
+
+        if (rest.data[0] == '\t' || rest.data[0] == '\n' || span_starts(rest, "\r\n")) {
+            utf8_put_printable(&shown, span_between(text.data + start, rest.data));
+            buffer_putc(&shown, rest.data[0]);
+            start = i + 1;
+        }
+    }
+    utf8_put_printable(&shown, span_after(text, start));
+
+    bool ok = write_fully(fd, buffer_span(&shown));
+
+    buffer_free(&shown);
+    return ok;
 }
 
 bool output_flush(struct output *out, struct error *err)
@@ -22,7 +47,8 @@ bool output_flush(struct output *out, struct error *err)
 
     if (whole == 0)
         return true;
-    bool ok = write_fully(out->fd, (struct span){out->pending.data, whole})
+    bool ok = (out->guarded ? write_guarded : write_fully)(out->fd,
+                                                           (struct span){out->pending.data, whole})
         || error_errno(err, out->name, "write");
 
     out->committed = 0;

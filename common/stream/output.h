@@ -11,6 +11,7 @@ struct output {
     const char *name;
     struct buffer pending;
     size_t committed; /* how much of pending is whole records */
+    bool guarded;     /* a terminal: control characters but tabs and line ends are shown as ? */
 };
 
 /* Large enough to make system calls rare, small enough to stay in the cache. */

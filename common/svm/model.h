@@ -1,0 +1,51 @@
+/* A trained SVM, and its file: see bronca-model(5). */
+#ifndef COMMON_SVM_MODEL_H
+#define COMMON_SVM_MODEL_H
+
+#include "common/learn/calibration.h"
+#include "common/learn/scaling.h"
+#include "common/svm/ngrams.h"
+
+/* A model has two sets of weights. One judges a post whole. The other, which reads n-grams
+ * alone, judges each passage of a long post, where rates over the whole would hide an insult. */
+enum scope { SCOPE_POST, SCOPE_PASSAGE, NSCOPES };
+
+/* Stored as it is. */
+struct svm_settings {
+    double biases[NSCOPES];
+    double length_penalty; /* taken off a passage's score each time the post's length doubles */
+    struct calibration calibration;
+    uint32_t positive_label;
+    uint32_t word_source;   /* enum word_source */
+    uint32_t ignored;       /* IGNORE_ bits */
+    uint32_t longest_whole; /* a post of more terms is also judged by passage; 0: never */
+
+    /* The rest is a record of the training. */
+    uint32_t scaling; /* enum scaling_method */
+    uint32_t balanced;
+    uint32_t inner_folds;
+    uint32_t has_base;
+    uint64_t seed;
+    uint64_t nrows, naggressive;
+    double cost, tolerance;
+};
+
+struct svm_model {
+    struct svm_settings settings;
+    struct names feature_names;
+    struct scale *scales;
+    float *feature_weights; /* of the scaled values */
+    size_t nngrams;
+    struct buffer ngram_names; /* end to end */
+    float *ngram_weights[NSCOPES];
+};
+
+MUST_USE bool svm_model_save(const struct svm_model *model, const char *path, struct error *err);
+
+/* NULL means the default model, and so does "default" unless a file has that name. */
+MUST_USE bool svm_model_load(struct svm_model *model, const char *path, struct error *err);
+
+/* Accepts a zeroed struct, and one that failed to load. */
+void svm_model_free(struct svm_model *model);
+
+#endif
