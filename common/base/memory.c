@@ -3,8 +3,9 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <sys/mman.h>
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
 static void (*on_exhaustion)(void);
 
@@ -33,9 +34,14 @@ void *allocate_aligned(size_t count, size_t size)
 {
     if (count > SIZE_MAX / 2 / size)
         return or_exit(NULL);
-    size_t bytes = (count * size / CACHE_LINE + 1) * CACHE_LINE;
+    /* Faulting a large array in by small pages takes several times longer than zeroing it. */
+    size_t alignment = count * size >= 16 * (size_t)HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
+    size_t bytes = (count * size / alignment + 1) * alignment;
+    void *items = or_exit(aligned_alloc(alignment, bytes));
 
-    return memset(or_exit(aligned_alloc(CACHE_LINE, bytes)), 0, bytes);
+    if (alignment == HUGE_PAGE)
+        madvise(items, bytes, MADV_HUGEPAGE); /* only a hint */
+    return memset(items, 0, bytes);
 }
 
 void *reallocate(void *items, size_t count, size_t size)
