@@ -6,6 +6,7 @@
 #include "common/base/file.h"
 #include "common/base/memory.h"
 #include "common/bert/json.h"
+#include "common/neural/bfloat16.h"
 
 size_t element_size(enum element element)
 {
@@ -111,14 +112,6 @@ const struct tensor *safetensors_find(const struct safetensors *file, const char
     return number != NAME_MISSING ? &file->tensors[number] : NULL;
 }
 
-static float float_from_bits(uint32_t bits)
-{
-    float value;
-
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
 static float float_from_half(uint32_t half)
 {
     /* Moved into a float's fields, a half is off by the two exponent biases, subnormals too. */
@@ -141,7 +134,6 @@ void tensor_read(const struct tensor *tensor, size_t first, size_t count, float 
         uint16_t bits;
 
         memcpy(&bits, bytes + i * sizeof bits, sizeof bits);
-        values[i] = tensor->element == ELEMENT_F16 ? float_from_half(bits)
-                                                   : float_from_bits((uint32_t)bits << 16);
+        values[i] = tensor->element == ELEMENT_F16 ? float_from_half(bits) : bfloat16_widen(bits);
     }
 }
