@@ -11,7 +11,7 @@ struct frame {
     double left, top, width, height;
 };
 
-static const struct frame SQUARE = {44, 8, 284, 196};
+static const struct frame SQUARE = {44, 8, 284, 226};
 static const struct frame STRIP = {16, 16, 1100, 90};
 
 static double x_of(const struct frame *frame, double x)

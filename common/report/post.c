@@ -2,14 +2,17 @@
 
 #include <math.h>
 
+#include "common/base/utf8.h"
 #include "common/report/html.h"
 #include "common/stream/escape.h"
 #include "common/text/tokenize.h"
+#include "common/text/unicode.h"
 
 enum { TEXT_BYTES = 2000, NAME_BYTES = 80, MAX_REASONS = 6 };
 
 /* Words that weigh less than this share of the strongest reason are listed but not marked. */
-static const double MARKED_SHARE = 0.25;
+static const double MARKED_SHARE = 0.4;
+static const double LEAST_WEIGHT = 0.005; /* less would read 0.00 */
 
 struct reasons {
     struct reason {
@@ -61,7 +64,8 @@ static struct reasons parse_reasons(struct span rest)
         if (equals == NULL || span_starts(entry, "(rest)="))
             continue;
         reason->name = span_between(entry.data, equals);
-        reasons.count += parse_number(span_after(entry, reason->name.len + 1), &reason->weight);
+        reasons.count += parse_number(span_after(entry, reason->name.len + 1), &reason->weight)
+            && fabs(reason->weight) >= LEAST_WEIGHT;
     }
     return reasons;
 }
@@ -71,16 +75,21 @@ static const char *colour_of(bool aggressive)
     return aggressive ? "hot" : "cool";
 }
 
-/* A reason writes the spaces of "p u t o" as underscores. */
+/* A reason writes the spaces of "p u t o" as underscores, and without umustats is in lower case. */
 static bool starts_with_name(struct span text, struct span name)
 {
-    size_t same = 0;
+    while (name.len > 0 && text.len > 0) {
+        struct rune typed = utf8_decode(text.data, span_end(text));
+        struct rune named = utf8_decode(name.data, span_end(name));
 
-    while (same < name.len && same < text.len
-           && (text.data[same] == name.data[same]
-               || (text.data[same] == ' ' && name.data[same] == '_')))
-        same++;
-    return same == name.len;
+        if (typed.len != named.len
+            || (named.code != typed.code
+                && named.code != (typed.code == ' ' ? '_' : character_lower(typed.code))))
+            return false;
+        text = span_after(text, typed.len);
+        name = span_after(name, named.len);
+    }
+    return name.len == 0;
 }
 
 /* The strong reason, if any, that names whole tokens from this one on. */
@@ -158,8 +167,8 @@ void post_put(struct buffer *page, const struct post *post, bool has_probability
     struct span text = buffer_span(&post->fields[POST_TEXT]);
 
     buffer_printf(page, "<li><b class=\"rank %s\">", colour_of(post->prediction.flagged));
-    if (has_probability)
-        buffer_printf(page, "%.0f%%", 100 * post->prediction.rank);
+    if (has_probability) /* rounding must not claim certainty */
+        buffer_printf(page, "%.1f%%", fmin(100 * post->prediction.rank, 99.9));
     else
         buffer_printf(page, "%.3g", post->prediction.rank);
     buffer_puts(page, "</b><div><p class=\"text\" lang=\"es\">");

@@ -37,7 +37,7 @@ const char REPORT_STYLE[] =
     ".classes tr+tr{border-top:1px solid var(--line)}\n"
     ".classes tr>*{padding:.15rem .25rem}\n"
     ".gains{border-spacing:.5rem .2rem;font-size:.85rem}\n"
-    ".gains th{color:inherit;width:35%;overflow-wrap:anywhere}\n"
+    ".gains th{color:inherit;width:30%;overflow-wrap:anywhere}\n"
     ".gains td:last-child{width:4em;text-align:right}\n"
     ".gains div{height:.8rem;border-radius:.2rem;background:var(--hot)}\n"
 
@@ -51,7 +51,7 @@ const char REPORT_STYLE[] =
     "rect{fill:var(--cool)}rect.hot{fill:var(--hot)}\n"
 
     ".posts{list-style:none}\n"
-    ".posts>li{display:grid;grid-template-columns:3.4rem minmax(0,1fr);gap:.75rem;"
+    ".posts>li{display:grid;grid-template-columns:3.7rem minmax(0,1fr);gap:.75rem;"
     "align-items:start;padding:.65rem 0;border-top:1px solid var(--line);overflow:hidden;"
     "break-inside:avoid}\n"
     ".rank{padding:.15rem 0;border-radius:.35rem;text-align:center;font-size:.85rem}\n"

@@ -41,10 +41,10 @@ shown() {
 }
 
 @test "reasons are listed, and strong whole words marked as typed" {
-    printf '%s\t%s\t%s\n' raw a.prediction a.reasons 'eres un p u t o, unas gracias =)' 1 \
+    printf '%s\t%s\t%s\n' raw a.prediction a.reasons 'eres Un p u t o, unas gracias =)' 1 \
         'p_u_t_o=+1.2 lf.x=+0.9 =)=-0.7 un=+0.5 eres=+0.01 (rest)=-0.3' | report --prefix a. >page
     sed 's/<mark class="\([a-z]*\)">/[\1 /g; s,</mark>,],g' page >marked
-    same "$(shown marked)" "eres [hot un] [hot p u t o], unas gracias [cool =)]"
+    same "$(shown marked)" "eres [hot Un] [hot p u t o], unas gracias [cool =)]"
     grep -q 'lf.x</bdi> <b class="hot">+0.90' page
     same "$(grep -c '(rest)' page)" 0
 }

@@ -61,7 +61,9 @@ def weka_gains() -> None:
     ]
     write("features.tsv", [[*names, "label"], *rows])
     with tempfile.NamedTemporaryFile("w", suffix=".arff") as arff:
-        print("@relation features", *(f"@attribute {n} numeric" for n in names), sep="\n", file=arff)
+        print(
+            "@relation features", *(f"@attribute {n} numeric" for n in names), sep="\n", file=arff
+        )
         print("@attribute label {0,1}\n@data", file=arff)
         print(*(",".join(map(str, row)) for row in rows), sep="\n", file=arff, flush=True)
         command = "java -cp /usr/share/java/weka.jar weka.attributeSelection.InfoGainAttributeEval"
