@@ -158,12 +158,18 @@ void design_make(struct design *design, const struct corpus *corpus,
     fill_features(design, training);
 }
 
+/* Wang and Manning (2012) weigh an n-gram by the log of how much commoner it is in one class.
+ * Here rarity counts too, and leaning to the harmless class counts for less: the ways of being
+ * harmless are endless, and those of one corpus say little about the next. */
 static double emphasis_of(const struct ngram_tally *tally, const double class_sizes[2])
 {
-    double share = (tally->rows[0] + tally->rows[1] + 1) / (class_sizes[0] + class_sizes[1] + 1);
-    double rarity = 1 - log(share);
+    const double harmless_discount = 0.6, least_leaning = 0.2;
+    double harmless = tally->rows[0] + 1, aggressive = tally->rows[1] + 1;
+    double rarity = 1 + log((class_sizes[0] + class_sizes[1] + 1) / (harmless + aggressive - 1));
+    double leaning = log(aggressive * class_sizes[0] / (harmless * class_sizes[1]));
+    double strength = least_leaning + (leaning > 0 ? leaning : -harmless_discount * leaning);
 
-    return rarity * rarity;
+    return rarity * strength * sqrt(strength);
 }
 
 static float *weigh_ngrams(const struct design *design, struct subset rows,

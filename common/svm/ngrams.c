@@ -85,7 +85,7 @@ bool ngram_take(struct span *names, struct ngram *ngram)
 
 float ngram_factor(size_t nterms)
 {
-    const float softening = 8;
+    const float softening = 2;
 
     return 1 / sqrtf((float)nterms + softening);
 }

@@ -46,7 +46,7 @@ static inline uint64_t ngram_key(size_t pattern, const struct term *term)
 
 void ngram_put_name(struct buffer *out, size_t pattern, const struct term *term);
 
-enum { SHORTEST_PIECE = 2, LONGEST_PIECE = 5, PIECES_MAX_CHARACTERS = 32 };
+enum { SHORTEST_PIECE = 3, LONGEST_PIECE = 5, PIECES_MAX_CHARACTERS = 32 };
 
 /* The character n-grams of the start of a word, once it is set between < and >. */
 struct pieces {
