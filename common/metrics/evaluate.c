@@ -158,11 +158,11 @@ static bool find_columns(struct prediction_columns *columns, const struct stream
 static bool read_outcome(struct stream *in, const struct prediction_columns *columns,
                          struct rival *rival, struct outcome *outcome, struct error *err)
 {
-    struct prediction verdict;
+    struct prediction prediction;
 
-    while (stream_next(in, err) && prediction_read(in, columns, &verdict, err)
-           && (rival == NULL || rival_pair(rival, &verdict, err)))
-        outcome_add(outcome, &verdict);
+    while (stream_next(in, err) && prediction_read(in, columns, &prediction, err)
+           && (rival == NULL || rival_pair(rival, &prediction, err)))
+        outcome_add(outcome, &prediction);
     if (error_is_set(err))
         return false;
     outcome_finish(outcome);

@@ -19,10 +19,9 @@ static bool refuse_prefix(const struct stream *in, const char *prefix, struct er
                             "no column \"%sprediction\", but there is \"%s\"; use --prefix '%.*s'",
                             prefix, name.data, (int)(name.len - strlen("prediction")), name.data);
     }
-
-    uint32_t missing;
-
-    return stream_require(in, "prediction", &missing, err);
+    return error_at(err, in->name, 1,
+                    "no column \"prediction\"; pipe the stream through svmpredict or nnpredict, "
+                    "or a CSV or spreadsheet of predictions through normalize");
 }
 
 bool prediction_columns_find(struct prediction_columns *columns, const struct stream *in,
@@ -43,38 +42,36 @@ static bool refuse_cell(const struct stream *in, uint32_t column, const char *wa
                         struct error *err)
 {
     return error_at(err, in->name, in->line_number,
-                    "%s \"%.*s\" is not %s; run the predictor again",
+                    "%s \"%.*s\" is not %s; correct it, or predict again",
                     names_get(&in->columns, column).data, SPAN_QUOTED(in->cells[column]), wanted);
 }
 
 bool prediction_read(const struct stream *in, const struct prediction_columns *columns,
-                     struct prediction *verdict, struct error *err)
+                     struct prediction *prediction, struct error *err)
 {
-    struct span cell = in->cells[columns->prediction];
+    double rank;
 
-    *verdict = (struct prediction){.label = LABEL_UNKNOWN, .flagged = span_is(cell, "1")};
-
-    double rank = verdict->flagged;
-
-    if (!verdict->flagged && !span_is(cell, "0"))
+    /* As a number, because pandas writes 1.0. */
+    if (!parse_number(in->cells[columns->prediction], &rank) || (rank != 0 && rank != 1))
         return refuse_cell(in, columns->prediction, "1 or 0", err);
-    if (columns->label != NO_COLUMN && !stream_label(in, columns->label, &verdict->label, err))
+    *prediction = (struct prediction){.label = LABEL_UNKNOWN, .flagged = rank == 1};
+    if (columns->label != NO_COLUMN && !stream_label(in, columns->label, &prediction->label, err))
         return false;
     if (columns->rank != NO_COLUMN && !stream_number(in, columns->rank, &rank, err))
         return false;
-    verdict->rank = (float)rank;
+    prediction->rank = (float)rank;
     return !columns->has_probability || (rank >= 0 && rank <= 1)
         || refuse_cell(in, columns->rank, "from 0 to 1", err);
 }
 
-void outcome_add(struct outcome *outcome, const struct prediction *verdict)
+void outcome_add(struct outcome *outcome, const struct prediction *prediction)
 {
-    if (verdict->label == LABEL_UNKNOWN) {
+    if (prediction->label == LABEL_UNKNOWN) {
         outcome->unlabelled++;
         return;
     }
-    outcome->counts.rows[verdict->label][verdict->flagged]++;
-    tally_add(&outcome->ranks, verdict->rank, verdict->label == LABEL_AGGRESSIVE);
+    outcome->counts.rows[prediction->label][prediction->flagged]++;
+    tally_add(&outcome->ranks, prediction->rank, prediction->label == LABEL_AGGRESSIVE);
 }
 
 void outcome_finish(struct outcome *outcome)

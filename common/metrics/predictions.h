@@ -27,7 +27,7 @@ MUST_USE bool prediction_columns_find(struct prediction_columns *columns, const 
                                       const char *prefix, struct error *err);
 
 MUST_USE bool prediction_read(const struct stream *in, const struct prediction_columns *columns,
-                              struct prediction *verdict, struct error *err);
+                              struct prediction *prediction, struct error *err);
 
 /* A zeroed struct is empty and ready. */
 struct outcome {
@@ -37,7 +37,7 @@ struct outcome {
     struct levels levels; /* filled by outcome_finish */
 };
 
-void outcome_add(struct outcome *outcome, const struct prediction *verdict);
+void outcome_add(struct outcome *outcome, const struct prediction *prediction);
 void outcome_finish(struct outcome *outcome);
 void outcome_free(struct outcome *outcome);
 

@@ -26,7 +26,7 @@ struct rival {
     struct paired_confusion pairs;
 };
 
-static void add_row(struct rival *rival, struct span id, const struct prediction *verdict)
+static void add_row(struct rival *rival, struct span id, const struct prediction *prediction)
 {
     uint32_t known = rival->ids.count, number = names_add(&rival->ids, id);
     uint32_t row = (uint32_t)rival->nrows++;
@@ -34,7 +34,7 @@ static void add_row(struct rival *rival, struct span id, const struct prediction
     RESERVE(rival->rows, rival->rows_capacity, rival->nrows);
     RESERVE(rival->queues, rival->queues_capacity, (size_t)number + 1);
     rival->rows[row] =
-        (struct rival_row){NO_ROW, verdict->label == LABEL_AGGRESSIVE, verdict->flagged};
+        (struct rival_row){NO_ROW, prediction->label == LABEL_AGGRESSIVE, prediction->flagged};
     if (number == known)
         rival->queues[number].first = row;
     else
@@ -45,7 +45,7 @@ static void add_row(struct rival *rival, struct span id, const struct prediction
 static bool read_rows(struct rival *rival, struct stream *in, const char *prefix, struct error *err)
 {
     struct prediction_columns columns;
-    struct prediction verdict;
+    struct prediction prediction;
     uint32_t id = stream_column(in, "id");
 
     if (!prediction_columns_find(&columns, in, prefix, err)
@@ -53,9 +53,9 @@ static bool read_rows(struct rival *rival, struct stream *in, const char *prefix
         return false;
     rival->name = in->name;
     rival->our_id = id != NO_COLUMN ? stream_column(rival->ours, "id") : NO_COLUMN;
-    while (stream_next(in, err) && prediction_read(in, &columns, &verdict, err))
-        if (verdict.label != LABEL_UNKNOWN)
-            add_row(rival, rival->our_id != NO_COLUMN ? in->cells[id] : SPAN(""), &verdict);
+    while (stream_next(in, err) && prediction_read(in, &columns, &prediction, err))
+        if (prediction.label != LABEL_UNKNOWN)
+            add_row(rival, rival->our_id != NO_COLUMN ? in->cells[id] : SPAN(""), &prediction);
     return !error_is_set(err);
 }
 
@@ -74,9 +74,9 @@ struct rival *rival_load(const char *path, const char *prefix, const struct stre
     return rival;
 }
 
-bool rival_pair(struct rival *rival, const struct prediction *verdict, struct error *err)
+bool rival_pair(struct rival *rival, const struct prediction *prediction, struct error *err)
 {
-    if (verdict->label == LABEL_UNKNOWN)
+    if (prediction->label == LABEL_UNKNOWN)
         return true;
 
     const struct stream *ours = rival->ours;
@@ -89,11 +89,11 @@ bool rival_pair(struct rival *rival, const struct prediction *verdict, struct er
 
     const struct rival_row *row = &rival->rows[rival->queues[number].first];
 
-    if (row->aggressive != (verdict->label == LABEL_AGGRESSIVE))
+    if (row->aggressive != (prediction->label == LABEL_AGGRESSIVE))
         return error_at(err, ours->name, ours->line_number,
                         "this row has the other label in %s; " CURE, rival->name);
     rival->queues[number].first = row->next_with_id;
-    rival->pairs.rows[row->aggressive][verdict->flagged][row->flagged]++;
+    rival->pairs.rows[row->aggressive][prediction->flagged][row->flagged]++;
     rival->npaired++;
     return true;
 }

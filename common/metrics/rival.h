@@ -13,7 +13,8 @@ struct rival *rival_load(const char *path, const char *prefix, const struct stre
                          struct error *err);
 
 /* Pairs our current row with the rival's. */
-MUST_USE bool rival_pair(struct rival *rival, const struct prediction *verdict, struct error *err);
+MUST_USE bool rival_pair(struct rival *rival, const struct prediction *prediction,
+                         struct error *err);
 
 /* Fails if any of the rival's rows was left without a pair. */
 MUST_USE bool rival_compare(const struct rival *rival, uint64_t seed, struct comparison *result,

@@ -22,7 +22,7 @@ graded() {
 }
 
 @test "the paper's six scores come first, then the aggressive class's own and the counts" {
-    { rows 1 label prediction && rows 1 1 1 && rows 1 1 0 && rows 3 0 0; } | evaluate >scores
+    { rows 1 label prediction && rows 1 1 1.0 && rows 1 1 0 && rows 3 0 0; } | evaluate >scores
     same "$(head -9 scores | xargs)" "metric value f1_off 0.6667 f1_non 0.8571 f1_macro 0.7619 \
 precision 0.8750 recall 0.7500 accuracy 0.8000 precision_off 1.0000 recall_off 0.5000"
     same "$(tail -6 scores | xargs)" "true_positives 1 false_positives 0 false_negatives 1 \
