@@ -8,7 +8,8 @@ static struct request request;
 static bool print;
 
 static const struct option_spec OPTIONS[] = {
-    {"set", "NAME=VALUE", "change a file's path, or a STAGE.OPTION; may be repeated", .list = &sets},
+    {"set", "NAME=VALUE", "change a file's path, or a STAGE.OPTION; may be repeated",
+     .list = &sets},
     {"skip", "STAGE", "leave a stage out; may be repeated", .list = &skips},
     {"input-option", "WORD", "give the first stage this argument; may be repeated",
      .list = &input_options},

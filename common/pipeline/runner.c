@@ -86,8 +86,8 @@ static bool run_in(const char *folder, const struct pipeline *pipeline,
 
     moved.folder = folder;
 
-    bool ok = plan_make(&plan, pipeline, &moved, findings, err)
-        && run_jobs(&plan, 0, plan.nreading, err);
+    bool ok =
+        plan_make(&plan, pipeline, &moved, findings, err) && run_jobs(&plan, 0, plan.nreading, err);
 
     if (ok && request->action == ACTION_EXPERIMENT) {
         ok = survey_and_warn(&plan, &findings, err);
@@ -106,7 +106,8 @@ static bool run_staged(const struct pipeline *pipeline, const struct request *re
                        struct error *err)
 {
     /* An earlier experiment's scores must not pass for those of one that has none. */
-    static const char *const optional[] = {METRICS_FILE, INFOGAIN_FILE, NULL}, *const none[] = {NULL};
+    static const char *const optional[] = {METRICS_FILE, INFOGAIN_FILE, NULL},
+                             *const none[] = {NULL};
     struct staging staging;
     bool ok = staging_open(&staging, request->folder, err)
         && run_in(staging.path, pipeline, request, err)
