@@ -12,8 +12,11 @@ VECTORS_URL ?= https://dl.fbaipublicfiles.com/fasttext/vectors-crawl/cc.es.300.v
 SPANISH_VECTORS ?= vectors/cc.es.300.vectors
 
 # The scripts read these from the environment, where spaces and quotes in a path do no harm.
-export TRAIN TEST VECTORS CHECKPOINT OUT INPUT_OPTIONS TEST_OPTIONS RUN_OPTIONS
-export VECTORS_URL SPANISH_VECTORS
+# Those given on the command line are there already.
+$(RUNS) table vectors: export OUT := $(OUT)
+$(RUNS) table vectors: export SPANISH_VECTORS := $(SPANISH_VECTORS)
+run4: export CHECKPOINT := $(CHECKPOINT)
+vectors: export VECTORS_URL := $(VECTORS_URL)
 
 $(RUNS): all
 	@BIN=$(BIN) scripts/run-experiment $@

@@ -108,6 +108,11 @@ static bool refuse_first_line(const struct vectors *vectors, const struct lines 
     struct span start = lines->bytes->gunzip != NULL ? line : vectors->file;
     const char *found = describe_file(start);
 
+    /* That layout opens with its settings, and the first of them is the width. */
+    if (start.len >= sizeof(uint32_t) && load_u32(start.data) - 1 < VECTORS_MAX_WIDTH)
+        return error_at(err, vectors->path, 0,
+                        "this seems to be a fastText .bin in the old layout, without a magic "
+                        "number; use its .vec file, or train it again with a current fastText");
     if (strcmp(found, "a text file") == 0)
         return error_at(err, vectors->path, 1,
                         "this is a text file, but does not start with the number of words and "
@@ -116,11 +121,6 @@ static bool refuse_first_line(const struct vectors *vectors, const struct lines 
         return error_at(err, vectors->path, 0,
                         "this is %s inside gzip, where only a .vec can be read; gunzip it first",
                         found);
-    /* That layout opens with its settings, and the first of them is the width. */
-    if (start.len >= sizeof(uint32_t) && load_u32(start.data) - 1 < VECTORS_MAX_WIDTH)
-        return error_at(err, vectors->path, 0,
-                        "this seems to be a fastText .bin in the old layout, without a magic "
-                        "number; use its .vec file, or train it again with a current fastText");
     return error_at(err, vectors->path, 0, "this is %s, not word vectors; " VECTORS_CURE, found);
 }
 
