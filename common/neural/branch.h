@@ -23,7 +23,8 @@ struct branch {
     size_t nweights; /* in its flat array, which the network owns, trains and stores */
     bool rounded;    /* it wants a bfloat16 twin of that array */
 
-    /* A table that training updates by rows, and that the branch stores itself; or 0 and 0. */
+    /* A table that training updates by rows, and that the branch stores itself; or 0 and 0.
+     * Token ids are its row numbers, and id 0 is a word that is unknown or was dropped. */
     size_t table_rows, table_width;
 };
 
@@ -89,11 +90,5 @@ struct architecture {
     /* Follows a forward with the same pass; d_out is [texts x width]. */
     void (*backward)(void *workspace, const struct pass *pass, const float *d_out);
 };
-
-/* In the order of ARCHITECTURES. */
-#define ARCHITECTURE_CHOICES "cnn|bilstm"
-
-/* Ends with NULL. */
-extern const struct architecture *const ARCHITECTURES[];
 
 #endif

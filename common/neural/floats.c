@@ -44,6 +44,20 @@ void floats_multiply(float *to, const float *a, const float *b, size_t count)
     multiply(to, a, b, count);
 }
 
+/* In bands, so that each cache line is written whole. */
+void floats_transpose(float *to, const float *from, size_t rows, size_t columns)
+{
+    enum { BAND = 16 };
+
+    for (size_t top = 0; top < rows; top += BAND) {
+        size_t bottom = top + BAND < rows ? top + BAND : rows;
+
+        for (size_t column = 0; column < columns; column++)
+            for (size_t row = top; row < bottom; row++)
+                to[column * rows + row] = from[row * columns + column];
+    }
+}
+
 VECTORISED static void narrow(bfloat16 *restrict to, const float *restrict from, size_t count)
 {
     for (size_t i = 0; i < count; i++)

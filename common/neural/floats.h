@@ -23,6 +23,9 @@ void floats_add(float *to, const float *from, size_t count);
 /* to = a * b; to may be a. */
 void floats_multiply(float *to, const float *a, const float *b, size_t count);
 
+/* to [columns x rows] from [rows x columns] */
+void floats_transpose(float *to, const float *from, size_t rows, size_t columns);
+
 void floats_round(bfloat16 *to, const float *from, size_t count);
 void floats_widen(float *to, const bfloat16 *from, size_t count);
 

@@ -1,0 +1,3 @@
+#include "common/neural/architectures.h"
+
+const struct architecture *const ARCHITECTURES[] = {&CNN_ARCHITECTURE, &BILSTM_ARCHITECTURE, NULL};

@@ -1,0 +1,111 @@
+#include <getopt.h>
+
+#include "common/cli/program.h"
+#include "common/learn/folds.h"
+#include "common/neural/architectures.h"
+#include "common/neural/embedding.h"
+#include "common/neural/head.h"
+#include "common/neural/train.h"
+
+static struct neural_options options = {.verdicts = VERDICT_DEFAULTS};
+static int architecture = -1;
+static const char *vectors, *checkpoint;
+
+#define COUNT(field, least, most) .count = &options.settings.field, .min = (least), .max = (most)
+#define SHARE(field, most) .real = &options.settings.field, .max = (most)
+
+static const struct option_spec OPTIONS[] = {
+    {"arch", ARCHITECTURE_CHOICES, "the branch that reads the text", .choice = &architecture},
+    {"vectors", "FILE", "pre-trained word vectors, for cnn and bilstm", .text = &vectors},
+    {"checkpoint", "DIR", "a pre-trained encoder, for bert", .text = &checkpoint},
+    {"cross-validate", "K", "write out-of-fold predictions instead of a model",
+     .count = &options.nfolds, .min = 2, .max = MAX_FOLDS},
+    {"group", "COLUMN", "keep rows that agree in COLUMN in one fold", .text = &options.group},
+    {"seed", "N", "seed of every random choice (default 1)", .count = &options.settings.seed},
+    {"threads", "N", "use at most N threads (default: one a core)", .count = &options.nthreads,
+     .min = 1, .max = 1024},
+    {"verbose", NULL, "report each epoch's loss and time", .flag = &options.verbose},
+
+    {"max-tokens", "N", "read the first N tokens of a text", COUNT(max_tokens, 0, MAX_TOKENS)},
+    {"common-words", "N", "pre-trained words to keep in the model", COUNT(common_words, 0, 1e7)},
+    {"units", "N", "LSTM units each way, or convolution filters", COUNT(units, 1, MAX_UNITS)},
+    {"window", "N", "tokens under a convolution filter", COUNT(window, 1, MAX_WINDOW)},
+    {"narrow-width", "N", "of the dense layers before the join",
+     COUNT(narrow_width, 1, HEAD_MAX_WIDTH)},
+    {"hidden-width", "N", "of the two dense layers after it",
+     COUNT(hidden_width, 1, HEAD_MAX_WIDTH)},
+    {"precision", PRECISION_CHOICES, "of BERT's products (default auto: bfloat16 if native)",
+     .choice = &options.settings.precision},
+
+    {"epochs", "N", "passes over the rows", COUNT(epochs, 1, 1e4)},
+    {"batch-size", "N", "rows in a step", COUNT(batch_size, 1, 4096)},
+    {"max-steps", "N", "stop after N steps", .count = &options.settings.max_steps},
+    {"held-out", "SHARE", "of the rows, kept back for calibration", SHARE(held_out, 0.5)},
+    {"head-rate", "R", "learning rate of the dense layers", SHARE(head_rate, 1)},
+    {"branch-rate", "R", "learning rate of the branch", SHARE(branch_rate, 1)},
+    {"embedding-rate", "R", "learning rate of the word vectors", SHARE(embedding_rate, 1)},
+    {"warm-up", "SHARE", "of the steps, over which the rates rise", SHARE(warm_up, 1)},
+    {"final-rate", "SHARE", "of the rates, left at the last step", SHARE(final_rate, 1)},
+    {"weight-decay", "D", "AdamW's weight decay", SHARE(weight_decay, 100)},
+    {"word-dropout", "P", "dropout of whole words", SHARE(word_dropout, 0.95)},
+    {"input-dropout", "P", "dropout of the LSTM's inputs", SHARE(input_dropout, 0.95)},
+    {"recurrent-dropout", "P", "dropout of the LSTM's states", SHARE(recurrent_dropout, 0.95)},
+    {"branch-dropout", "P", "dropout of the branch's output", SHARE(branch_dropout, 0.95)},
+    {"feature-dropout", "P", "dropout of the features", SHARE(feature_dropout, 0.95)},
+
+    VERDICT_OPTION_SPECS(options.verdicts),
+    {0},
+};
+
+static const struct program NNTRAIN = {
+    .name = "nntrain",
+    .operands = "[MODEL]",
+    .summary = "Train a neural network on the labelled rows of the stream.\n"
+               "Each architecture has its own defaults, which the manual lists.",
+    .max_operands = 1,
+    .options = OPTIONS,
+};
+
+/* The defaults depend on --arch, so the options are parsed once to find it and again over them. */
+static struct arguments parse_options(int argc, char **argv)
+{
+    program_start(&NNTRAIN, argc, argv);
+    if (architecture < 0)
+        program_misused("missing --arch; choose one of " ARCHITECTURE_CHOICES);
+    options.architecture = ARCHITECTURES[architecture];
+    options.settings = options.architecture->defaults;
+    options.settings.seed = DEFAULT_SEED;
+    optind = 0;
+    return program_start(&NNTRAIN, argc, argv);
+}
+
+static const char *pretrained_path(const struct architecture *chosen)
+{
+    const char *path = strcmp(chosen->pretrained_option, "vectors") == 0 ? vectors : checkpoint;
+
+    if (path == NULL)
+        program_misused("--arch %s needs --%s", chosen->name, chosen->pretrained_option);
+    if (vectors != NULL && checkpoint != NULL)
+        program_misused("--arch %s takes only --%s", chosen->name, chosen->pretrained_option);
+    return path;
+}
+
+int main(int argc, char **argv)
+{
+    struct arguments model = parse_options(argc, argv);
+
+    options.settings.pretrained = pretrained_path(options.architecture);
+    if (options.nfolds > 0 && model.count > 0)
+        program_misused("--cross-validate writes predictions, not a model; drop one of them");
+    if (options.nfolds == 0 && model.count == 0)
+        program_misused("missing operand; name the MODEL to write, or use --cross-validate");
+
+    struct error err = {0};
+    struct stream *in = stream_open(NULL, NULL, &err);
+    bool ok = in != NULL
+        && (options.nfolds > 0 ? neural_cross_validate(in, &options, program_output(), &err)
+                               : neural_train(in, &options, model.items[0], &err));
+
+    stream_close(in);
+    return program_finish(ok, &err);
+}
