@@ -1,84 +1,48 @@
-#include "common/base/number.h"
+#include "common/input/normalize.h"
 #include "common/cli/program.h"
-#include "common/input/bytes.h"
-#include "common/stream/escape.h"
-#include "common/text/clean.h"
 
-static bool next_line(struct bytes *in, struct span *line, struct error *err)
+static void check_options(const struct input_options *options)
 {
-    struct span rest;
-
-    while (rest = bytes_unread(in), memchr(rest.data, '\n', rest.len) == NULL && !bytes_ended(in))
-        if (!bytes_fill(in, err))
-            return false;
-    size_t len = rest.len;
-
-    *line = span_cut(&rest, '\n');
-    bytes_take(in, len - rest.len);
-    line->len -= span_ends(*line, "\r");
-    return len > 0;
-}
-
-static int position(struct span header, const char *name)
-{
-    for (int i = 0; header.len > 0; i++)
-        if (span_is(span_cut(&header, '\t'), name))
-            return i;
-    return -1;
-}
-
-static struct span field(struct span line, int number)
-{
-    while (number-- > 0)
-        span_cut(&line, '\t');
-    return span_cut(&line, '\t');
-}
-
-static bool normalize(struct bytes *in, struct output *out, struct error *err)
-{
-    struct buffer *row = &out->pending, clean = {0};
-    struct span line = SPAN("");
-    bool more = next_line(in, &line, err);
-    int id = position(line, "id"), label = position(line, "label"), text = position(line, "text");
-
-    buffer_puts(row, label >= 0 ? "id\tlabel\traw\ttext\n" : "id\traw\ttext\n");
-    if (text >= 0)
-        more = next_line(in, &line, err);
-    for (size_t number = 1; more; number++) {
-        struct span raw = text >= 0 ? field(line, text) : line;
-
-        clean.len = 0;
-        if (!clean_text(raw, &clean)) {
-            error_format(err, in->name, number + (text >= 0), "invalid UTF-8");
-            break;
-        }
-        if (id >= 0)
-            cell_put(row, field(line, id));
-        else
-            buffer_put_integer(row, number);
-        if (label >= 0) {
-            buffer_putc(row, '\t');
-            cell_put(row, field(line, label));
-        }
-        buffer_putc(row, '\t');
-        cell_put(row, raw);
-        buffer_putc(row, '\t');
-        cell_put(row, buffer_span(&clean));
-        more = output_end_row(out, err) && next_line(in, &line, err);
-    }
-    buffer_free(&clean);
-    return !error_is_set(err);
+    if (options->labels_path != NULL && options->chosen[ROLE_LABEL] != NULL)
+        program_misused("--labels and --label-column both say where the labels are; give one");
+    if (options->format == FORMAT_LINES && options->columns != NULL)
+        program_misused("--format lines has no columns for --columns to name");
+    if (options->positive != NULL && options->positive[0] == '\0')
+        program_misused("--positive needs at least one value");
 }
 
 int main(int argc, char **argv)
 {
-    const struct option_spec options[] = {{0}};
-    const struct program program = {"normalize", "[FILE]", "Turn posts into the stream.", 0, 1, options};
+    struct input_options options = {0};
+    const struct option_spec specs[] = {
+        {"format", FORMAT_NAMES, "the form of the input (auto)", .choice = &options.format},
+        {"encoding", "E", "its encoding, as iconv names it (UTF-8)", .text = &options.encoding},
+        {"columns", "NAME,...", "the columns of input without a header", .text = &options.columns},
+        {"text-column", "C", "the text's column, by name or number",
+         .text = &options.chosen[ROLE_TEXT]},
+        {"label-column", "C", "the label's column", .text = &options.chosen[ROLE_LABEL]},
+        {"optional-label", NULL, "accept a file without that column",
+         .flag = &options.optional_label},
+        {"id-column", "C", "the id's column", .text = &options.chosen[ROLE_ID]},
+        {"positive", "VALUE,...", "the labels that mean aggressive", .text = &options.positive},
+        {"labels", "FILE", "take the labels from FILE, one a line", .text = &options.labels_path},
+        {"rejects", "FILE", "add bad records to FILE and carry on", .text = &options.rejects_path},
+        {0},
+    };
+    const struct program program = {
+        .name = "normalize",
+        .operands = "[FILE...]",
+        .summary = "Turn plain lines, TSV, CSV or JSON Lines, gzipped or not, into the stream.",
+        .max_operands = SIZE_MAX,
+        .options = specs,
+    };
     struct arguments files = program_start(&program, argc, argv);
+    char *standard_input[] = {"-"};
     struct error err = {0};
-    struct bytes *in = bytes_open(files.count > 0 ? files.items[0] : NULL, NULL, program_output(), &err);
-    bool ok = in != NULL && normalize(in, program_output(), &err);
 
-    bytes_close(in);
-    return program_finish(ok, &err);
+    check_options(&options);
+    if (files.count == 0)
+        files = (struct arguments){standard_input, 1};
+    return program_finish(normalize(files.items, files.count, &options, program_output(), &err),
+                          &err);
 }
