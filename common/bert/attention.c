@@ -81,7 +81,8 @@ VECTORISED static void softmax_forward(const struct head *head)
         for (uint32_t i = 0; i < (uint32_t)stride; i++) {
             float exponent = (row[i] - highest) * scale, share = quick_exp(exponent);
 
-            row[i] = (i >= (uint32_t)tokens) | (exponent < NEGLIGIBLE) ? 0 : share;
+            share = exponent < NEGLIGIBLE ? 0 : share;
+            row[i] = i < (uint32_t)tokens ? share : 0;
         }
 
         float inverse = 1 / lanes_sum(row, stride);

@@ -1,3 +1,6 @@
 #include "common/neural/architectures.h"
 
-const struct architecture *const ARCHITECTURES[] = {&CNN_ARCHITECTURE, &BILSTM_ARCHITECTURE, NULL};
+#include "common/bert/bert.h"
+
+const struct architecture *const ARCHITECTURES[] = {&CNN_ARCHITECTURE, &BILSTM_ARCHITECTURE,
+                                                    &BERT_ARCHITECTURE, NULL};

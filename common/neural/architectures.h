@@ -5,7 +5,7 @@
 #include "common/neural/branch.h"
 
 /* In the order of ARCHITECTURES. */
-#define ARCHITECTURE_CHOICES "cnn|bilstm"
+#define ARCHITECTURE_CHOICES "cnn|bilstm|bert"
 
 /* Ends with NULL. */
 extern const struct architecture *const ARCHITECTURES[];

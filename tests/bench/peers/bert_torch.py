@@ -76,9 +76,7 @@ def fine_tune(
     labels: list[int],
     args: argparse.Namespace,
 ) -> None:
-    batches = [batch for _ in range(args.epochs) for batch in epoch_batches(train, rows, args)][
-        : args.steps
-    ]
+    batches = [batch for _ in range(args.epochs) for batch in epoch_batches(train, rows, args)]
     trainable = [parameter for parameter in model.parameters() if parameter.requires_grad]
     optimiser = torch.optim.AdamW(trainable, lr=args.learning_rate, weight_decay=0.01, fused=True)
     schedule = get_linear_schedule_with_warmup(optimiser, len(batches) // 10, len(batches))
@@ -115,7 +113,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("checkpoint", type=Path)
     parser.add_argument("corpus", type=Path, help="TSV with the columns id, label and text")
     parser.add_argument("--epochs", type=int, default=3)
-    parser.add_argument("--steps", type=int, help="stop after this many batches")
+    parser.add_argument("--train-rows", type=int, help="train on the first rows only")
     parser.add_argument("--batch", type=int, default=32)
     parser.add_argument("--learning-rate", type=float, default=5e-5)
     parser.add_argument("--threads", type=int, default=2)
@@ -135,7 +133,7 @@ def main() -> None:
     torch.manual_seed(1)
     torch.set_num_threads(args.threads)
     names, labels, rows = read_corpus(args.corpus, args.checkpoint)
-    train = [i for i in range(len(rows)) if i % 5 != 4]
+    train = [i for i in range(len(rows)) if i % 5 != 4][: args.train_rows]
     test = [i for i in range(len(rows)) if i % 5 == 4]
     model = Classifier(args.checkpoint)
 

@@ -1,0 +1,85 @@
+#!/usr/bin/env bats
+load common
+
+TINY=$ROOT/tests/reference/bert
+
+# Whether a post is aggressive shows in its words only.
+posts() {
+    printf 'label\traw\n'
+    for _ in $(seq 8); do
+        printf '1\t%s\n' 'eres un idiota' 'cállate, estúpido'
+        printf '0\t%s\n' 'qué bonito día' 'hay tacos de canasta'
+    done
+}
+
+train() {
+    nntrain --arch bert --checkpoint "$TINY/tiny-xlmr" --max-steps 2 --hidden-width 16 "$@"
+}
+
+scores() {
+    printf 'raw\n%s\n' "$@" | sed '1!{/^raw$/d}' | nnpredict model | column score
+}
+
+@test "both kinds of checkpoint are fine-tuned into a model that stands alone" {
+    for kind in bert xlmr; do
+        cp -r "$TINY/tiny-$kind" folder
+        posts | nntrain --arch bert --checkpoint folder --epochs 10 --batch-size 8 \
+            --branch-rate 0.005 --head-rate 0.005 --hidden-width 16 model
+        rm -r folder
+        same "$(posts | nnpredict model | column prediction)" "$(posts | column label)"
+    done
+}
+
+@test "the model depends on the seed, and not on the threads" {
+    posts | train --threads 1 one
+    posts | train --threads 2 two
+    posts | train --seed 2 other
+    cmp one two
+    run ! cmp -s one other
+}
+
+@test "capitals and invisible characters do not change what the encoder reads" {
+    posts | train model
+    scores 'qué idiota' 'QUÉ IDIOTA' $'qué idi\xe2\x80\x8bota' 'qué bonito' >scores.txt
+    same "$(uniq -c scores.txt | awk '{ print $1 }' | xargs)" '3 1'
+}
+
+@test "an empty post and a huge one are answered" {
+    posts | train model
+    long=$(printf 'otra vez %.0s' $(seq 100))
+    scores '' "$long" "$long$(printf 'idiota%.0s' $(seq 5000))" >scores.txt
+    same "$(uniq -c scores.txt | awk '{ print $1 }' | xargs)" '1 2'
+}
+
+@test "bfloat16 stays close to float32" {
+    posts | train model
+    exact=$(posts | nnpredict --precision float32 model | column score | sed -n 1p)
+    quick=$(posts | nnpredict model | column score | sed -n 1p)
+    holds "(($exact) - ($quick)) ^ 2 < 0.05 ^ 2"
+}
+
+@test "a folder with only vocab.txt, saved on Windows, gives the same model" {
+    cp -r "$TINY/tiny-bert" folder
+    posts | train --checkpoint folder from-json
+    rm folder/tokenizer.json
+    sed -i '1s/^/\xef\xbb\xbf/; s/$/\r/' folder/vocab.txt folder/config.json
+    posts | train --checkpoint folder from-list
+    cmp from-json from-list
+}
+
+@test "what is not a whole checkpoint is refused by name" {
+    posts >posts.tsv
+    refuses 1 'absent: not a folder with a config.json' train --checkpoint absent m <posts.tsv
+    cp -r "$TINY/tiny-bert" folder
+    sed -i 's/"intermediate_size": 40/"intermediate_size": 48/' folder/config.json
+    refuses 1 'is 40 x 24, but config.json makes it 48 x 24' train --checkpoint folder m <posts.tsv
+    truncate -s 20000 folder/model.safetensors
+    refuses 1 'cut short' train --checkpoint folder m <posts.tsv
+    echo 'version https://git-lfs.github.com/spec/v1' >folder/model.safetensors
+    refuses 1 'run git lfs pull' train --checkpoint folder m <posts.tsv
+    mv folder/model.safetensors folder/pytorch_model.bin
+    refuses 1 'pytorch_model.bin: a pickle' train --checkpoint folder m <posts.tsv
+    cp "$TINY/tiny-xlmr/config.json" folder
+    refuses 1 'made for another encoder' train --checkpoint folder m <posts.tsv
+    [ ! -e m ]
+}
