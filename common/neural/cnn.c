@@ -172,11 +172,12 @@ VECTORISED static void filter_backward(const struct workspace *work, const struc
         d_bias[filter] += gradient;
         for (size_t tap = 0; tap < work->window; tap++) {
             size_t at = under_tap(work, (size_t)winner, tap);
+            uint32_t word =
+                at < texts_length(texts, text) ? texts->ids[texts_start(texts, text) + at] : 0;
 
-            if (at >= texts_length(texts, text))
+            if (word == 0)
                 continue;
 
-            uint32_t word = texts->ids[texts_start(texts, text) + at];
             size_t slot = projection_slot(&work->projection, word) * width;
             size_t row = (tap * filters + filter) * width;
 

@@ -10,6 +10,9 @@
 /* A gzip file cannot be mapped, so what is read of it is held in memory. */
 enum { MOST_WORDS_FROM_GZIP = 150000 };
 
+/* Vectors are filled out with zeros to whole cache lines, which halves the cost of a loop. */
+enum { LINE = 16 };
+
 /* Every vector is scaled to entries of this root mean square. Files differ thirtyfold in scale,
  * and the same learning rates must suit them all. */
 static const double TYPICAL_ENTRY = 0.25;
@@ -77,7 +80,8 @@ static bool copy_vectors(struct embedding *embedding, const struct vectors *vect
         if (!vectors_lookup(vectors, name, vector, err))
             return false;
         standardise(vector, vectors->width);
-        floats_round(embedding->own_vectors + word * vectors->width, vector, vectors->width);
+        floats_round(embedding->own_vectors + word * embedding->shape.width, vector,
+                     vectors->width);
     }
     return true;
 }
@@ -102,8 +106,8 @@ bool pretrained_read(struct embedding *embedding, struct error *err)
                                            ncommon < vectors->count ? ncommon : vectors->count);
     size_t nwords = embedding->vocabulary.count;
 
-    embedding->shape.width = (uint32_t)vectors->width;
-    embedding->own_vectors = allocate(nwords * vectors->width, sizeof(bfloat16));
+    embedding->shape.width = (uint32_t)((vectors->width + LINE - 1) / LINE * LINE);
+    embedding->own_vectors = allocate(nwords * embedding->shape.width, sizeof(bfloat16));
     embedding->vectors = embedding->own_vectors;
     embedding->common = allocate(nwords, sizeof(bool));
 

@@ -1,9 +1,5 @@
 #include "common/neural/projection.h"
 
-/* When the results outgrow this, they are forgotten. The common words are soon back, and memory
- * stays flat however long the stream. */
-enum { KEPT_FLOATS = 8 * 1024 * 1024 };
-
 struct projection projection_new(const struct embedding *embedding, size_t width)
 {
     return (struct projection){
@@ -29,27 +25,38 @@ static size_t add_words(struct projection *projection, const struct texts *texts
     return first;
 }
 
+static void forget_words(struct projection *projection)
+{
+    while (projection->count > 0)
+        projection->slot_of[projection->words[--projection->count]] = 0;
+}
+
+/* Keeps the first `nkept` results. */
+static void make_room(struct projection *projection, size_t nkept)
+{
+    size_t needed = projection->count * projection->width;
+    struct floats larger = {0};
+
+    if (needed < projection->results.capacity)
+        return;
+    floats_reserve(&larger, needed + needed / 4);
+    if (nkept > 0)
+        memcpy(larger.data, projection->results.data, nkept * projection->width * sizeof(float));
+    free(projection->results.data);
+    projection->results = larger;
+}
+
 void projection_cover(struct projection *projection, const struct pass *pass, struct operand kernel)
 {
+    if (pass->random != NULL || projection->count > PROJECTION_KEPT_WORDS)
+        forget_words(projection);
+
     size_t width = projection->width, depth = projection->embedding->shape.width;
     size_t first = add_words(projection, pass->texts);
-    bool training = pass->random != NULL;
-
-    if (training || projection->count * width >= projection->results.capacity) {
-        while (projection->count > 0)
-            projection->slot_of[projection->words[--projection->count]] = 0;
-        first = add_words(projection, pass->texts);
-
-        size_t needed = projection->count * width;
-        size_t everything = projection->embedding->vocabulary.count * width;
-        size_t kept = everything < KEPT_FLOATS ? everything : KEPT_FLOATS;
-
-        floats_reserve(&projection->results, training || needed > kept ? needed : kept);
-    }
-
     size_t nadded = projection->count - first;
     float *vectors = floats_reserve(&projection->vectors, nadded * depth);
 
+    make_room(projection, first);
     for (size_t i = 0; i < nadded; i++)
         embedding_fetch(projection->embedding, pass, projection->words[first + i],
                         vectors + i * depth);

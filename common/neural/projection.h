@@ -7,6 +7,10 @@
 #include "common/neural/embedding.h"
 #include "common/neural/product.h"
 
+/* Past this many words, all are forgotten. The common ones are soon back, and memory stays flat
+ * however long the stream. */
+enum { PROJECTION_KEPT_WORDS = 12000 };
+
 struct projection {
     const struct embedding *embedding;
     size_t width; /* of a result */

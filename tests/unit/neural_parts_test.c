@@ -1,0 +1,190 @@
+#include "tests/unit/support.h"
+
+#include <math.h>
+
+#include "common/neural/activation.h"
+#include "common/neural/adam.h"
+#include "common/neural/pair.h"
+#include "common/neural/product.h"
+#include "common/neural/projection.h"
+
+static void activations_match_the_library(void **state)
+{
+    (void)state;
+    for (int i = -8000; i <= 8000; i++) {
+        float x = (float)i / 100;
+
+        assert_true(fabs(quick_exp(x) / exp((double)x) - 1) < 3e-7);
+        assert_true(fabs(quick_sigmoid(x) - 1 / (1 + exp(-(double)x))) < 2e-7);
+        assert_true(fabs(quick_tanh(x) - tanh((double)x)) < 3e-7);
+    }
+    assert_true(quick_tanh(INFINITY) == 1 && quick_tanh(-INFINITY) == -1);
+}
+
+static void bfloat16_rounds_ties_to_even(void **state)
+{
+    (void)state;
+    assert_true(bfloat16_widen(bfloat16_round(257)) == 256);
+    assert_true(bfloat16_widen(bfloat16_round(259)) == 260);
+    assert_true(bfloat16_widen(bfloat16_round(-257.5F)) == -258);
+}
+
+static void dropout_keeps_the_mean(void **state)
+{
+    enum { COUNT = 100000 };
+    static float mask[COUNT];
+    struct random random = {1};
+    double ndropped = 0, nrepeated = 0, sum = 0;
+
+    (void)state;
+    dropout_mask(mask, COUNT, 0.2, &random);
+    for (size_t i = 1; i < COUNT; i++) {
+        ndropped += mask[i] == 0;
+        nrepeated += mask[i] == 0 && mask[i - 1] == 0;
+        sum += mask[i];
+    }
+    assert_float_equal(ndropped / COUNT, 0.2, 0.005);
+    assert_float_equal(nrepeated / COUNT, 0.04, 0.003);
+    assert_float_equal(sum / COUNT, 1, 0.006);
+}
+
+enum { SIDE = 20, AREA = SIDE * SIDE };
+
+static float entry(const float *values, bool transposed, size_t row, size_t column)
+{
+    return transposed ? values[column * SIDE + row] : values[row * SIDE + column];
+}
+
+/* Small whole numbers, so that both precisions are exact. */
+static void check_product(struct random *random, bool rounded)
+{
+    float a[AREA], b[AREA], c[AREA], expected[AREA];
+    bfloat16 a_rounded[AREA], b_rounded[AREA];
+    struct product p = {.c = c, .c_stride = SIDE, .rounded = rounded};
+
+    p.m = random_below(random, SIDE);
+    p.n = random_below(random, SIDE);
+    p.k = random_below(random, SIDE);
+    p.a = (struct operand){rounded ? (void *)a_rounded : a, SIDE, random_below(random, 2)};
+    p.b = (struct operand){rounded ? (void *)b_rounded : b, SIDE, random_below(random, 2)};
+    p.add = random_below(random, 2);
+    for (size_t i = 0; i < AREA; i++) {
+        a[i] = (float)random_below(random, 9) - 4;
+        b[i] = (float)random_below(random, 9) - 4;
+        c[i] = expected[i] = (float)i;
+    }
+    floats_round(a_rounded, a, AREA);
+    floats_round(b_rounded, b, AREA);
+    for (size_t i = 0; i < p.m; i++) {
+        for (size_t j = 0; j < p.n; j++) {
+            expected[i * SIDE + j] *= p.add;
+            for (size_t k = 0; k < p.k; k++)
+                expected[i * SIDE + j] +=
+                    entry(a, p.a.transposed, i, k) * entry(b, p.b.transposed, k, j);
+        }
+    }
+    product_run(p);
+    for (size_t i = 0; i < AREA; i++)
+        assert_true(c[i] == expected[i]);
+}
+
+static void products_match_plain_loops(void **state)
+{
+    struct random random = {1};
+
+    (void)state;
+    for (int round = 0; round < 200; round++)
+        check_product(&random, round % 5 == 0 && product_has_bfloat16());
+}
+
+static void only_the_rows_used_are_updated(void **state)
+{
+    float table[4] = {0}, plain[4] = {0};
+    const float gradients[NSHARDS][4] = {{0, 1, 0, 2}, {0, 0, -3, -5}};
+    struct row_adam sparse = row_adam_new(table, 4, 1);
+    struct adam dense = adam_new(plain, NULL, 4);
+
+    (void)state;
+    for (size_t shard = 0; shard < NSHARDS; shard++) {
+        memcpy(dense.gradients[shard], gradients[shard], sizeof gradients[shard]);
+        row_gradients_start(&sparse.gradients[shard], 4);
+        for (uint32_t row = 0; row < 4; row++)
+            if (gradients[shard][row] != 0)
+                *row_gradients_at(&sparse.gradients[shard], row) += gradients[shard][row];
+    }
+    for (size_t part = 0; part < NSHARDS; part++) {
+        adam_update(&dense, adam_step(1, 0.1, 0), part);
+        row_adam_update(&sparse, adam_step(1, 0.1, 0), part);
+    }
+    assert_memory_equal(table, plain, sizeof table);
+    assert_float_equal(table[3], 0.1, 1e-5);
+
+    for (size_t shard = 0; shard < NSHARDS; shard++)
+        row_gradients_start(&sparse.gradients[shard], 0);
+    for (size_t part = 0; part < NSHARDS; part++)
+        row_adam_update(&sparse, adam_step(2, 0.1, 0), part);
+    assert_memory_equal(table, plain, sizeof table);
+    row_adam_free(&sparse);
+    adam_free(&dense);
+}
+
+static void projections_survive_being_forgotten(void **state)
+{
+    enum { WORDS = PROJECTION_KEPT_WORDS + 100, WIDE = 3 };
+    static float table[WORDS], kernel[WIDE];
+    struct embedding embedding = {
+        .branch.table_rows = WORDS, .shape.width = 1, .vocabulary.count = WORDS};
+    struct projection projection = projection_new(&embedding, WIDE);
+    struct texts texts = {0};
+    struct pass pass = {&texts, .weights = &(struct branch_weights){.table = table}};
+
+    (void)state;
+    kernel[WIDE - 1] = 2;
+    for (uint32_t word = 0; word < WORDS; word++) {
+        table[word] = (float)word;
+        texts_clear(&texts);
+        *texts_add(&texts, 1) = word;
+        *texts_add(&texts, 1) = word / 2;
+        projection_cover(&projection, &pass, (struct operand){.data = kernel});
+        for (size_t i = 0; i < texts.ntokens; i++)
+            assert_true(projection_of(&projection, texts.ids[i])[WIDE - 1] == 2.0 * texts.ids[i]);
+    }
+    assert_true(projection.count < WORDS);
+    texts_free(&texts);
+    projection_free(&projection);
+}
+
+static void count_job(void *counts, size_t i)
+{
+    ((size_t *)counts)[i]++;
+}
+
+static void a_pair_runs_each_job_once(void **state)
+{
+    (void)state;
+    for (size_t variant = 0; variant < 4; variant++) {
+        struct pair *pair = pair_new(1 + variant % 2, variant < 2 ? 0 : 1e-5);
+        size_t counts[2] = {0};
+
+        for (size_t round = 1; round <= 5000; round++) {
+            pair_run(pair, count_job, counts);
+            assert_true(counts[0] == round && counts[1] == round);
+        }
+        pair_free(pair);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(activations_match_the_library),
+        cmocka_unit_test(bfloat16_rounds_ties_to_even),
+        cmocka_unit_test(dropout_keeps_the_mean),
+        cmocka_unit_test(products_match_plain_loops),
+        cmocka_unit_test(only_the_rows_used_are_updated),
+        cmocka_unit_test(projections_survive_being_forgotten),
+        cmocka_unit_test(a_pair_runs_each_job_once),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
