@@ -172,6 +172,18 @@ const char *describe_file(struct span contents)
     return "a file of an unknown kind";
 }
 
+void archive_reseal(void *contents, size_t len)
+{
+    struct header *header = contents;
+
+    if (len < sizeof *header || !has_magic((struct span){contents, len})
+        || header->nsections >= len / ALIGNMENT)
+        return;
+    header->size = len;
+    header->body_crc = checksum(0, span_between(body_of(header), (const char *)contents + len));
+    header->directory_crc = directory_checksum(header);
+}
+
 static bool is_intact(const struct archive *archive, const struct header *header)
 {
     if (header->size != archive->file.len || header->nsections >= header->size / ALIGNMENT

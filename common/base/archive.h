@@ -71,6 +71,11 @@ MUST_USE bool archive_names(const struct archive *archive, const char *name, str
     error_at(err, (archive)->path, 0, "damaged: its section \"%s\" is missing or wrong; %s",       \
              section, (archive)->kind->cure)
 
+/* Makes the size and checksums of an archive in memory agree with its contents, so that tests and
+ * fuzzers reach the checks behind them. Leaves anything else alone. `contents` is aligned as by
+ * malloc. */
+void archive_reseal(void *contents, size_t len);
+
 /* What a file seems to be, from its first bytes: "an SVM model", "a fastText .vec file"... */
 const char *describe_file(struct span contents);
 

@@ -18,11 +18,11 @@ struct syntax {
 };
 
 static const struct syntax SYNTAX[] = {
-    [EXPORT_CSV] = {quote_csv_safely, "", ",", "", ""},
+    [EXPORT_CSV] = {quote_csv_safely, "", ",", "", .missing = ""},
     [EXPORT_JSONL] = {quote_json, "{", ",", "}", "null", .keyed = true},
     [EXPORT_ARFF] = {quote_arff, "", ",", "", "?", .only_binary = true},
     [EXPORT_LIBSVM] = {buffer_put, "", " ", "", "0", .only_binary = true},
-    [EXPORT_TSV] = {cell_put, "", "\t", "", ""},
+    [EXPORT_TSV] = {cell_put, "", "\t", "", .missing = ""},
 };
 
 struct exporter {

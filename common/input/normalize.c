@@ -168,35 +168,48 @@ static void remark_on_header(const struct reader *in)
                      in->name, in->header_line);
 }
 
-static void remark_on_keys(const struct reader *in)
+/* Names the late keys from number `first` on, and returns how many there are in all. */
+static uint32_t remark_on_keys(const struct reader *in, uint32_t first)
 {
     const struct names *late = jsonl_late_keys(in->jsonl);
-    const char *label = in->options->chosen[ROLE_LABEL];
     struct buffer list = {0};
 
-    for (uint32_t i = 0; i < late->count; i++)
-        buffer_printf(&list, "%s%.*s", i > 0 ? ", " : "", SPAN_QUOTED(names_get(late, i)));
-    if (late->count > 0)
-        program_note("%s: keys that the first record lacks have no column (%s); list the keys to "
-                     "keep with --columns",
+    for (uint32_t i = first; i < late->count; i++)
+        buffer_printf(&list, "%s\"%.*s\"", i > first ? ", " : "", SPAN_QUOTED(names_get(late, i)));
+    if (late->count > first)
+        program_note("%s: keys that the first record lacks are left out, such as %s; list the keys "
+                     "to keep with --columns",
                      in->name, buffer_string(&list));
+    buffer_free(&list);
+    return late->count;
+}
+
+static void remark_on_json(const struct reader *in, uint32_t keys_named)
+{
+    const char *label = in->options->chosen[ROLE_LABEL];
+
+    remark_on_keys(in, keys_named);
     if (label != NULL && !in->options->optional_label && !jsonl_saw_label(in->jsonl))
         program_note("%s: no record has the key \"%s\"; check --label-column", in->name, label);
-    buffer_free(&list);
 }
 
 static bool copy_records(struct job *job, struct reader *in, struct error *err)
 {
     enum reading reading;
+    uint32_t keys_named = 0;
 
     if (!layout_bind(&job->layout, in, err))
         return false;
     remark_on_header(in);
-    while ((reading = reader_next(in, err)) != READ_END)
+    while ((reading = reader_next(in, err)) != READ_END) {
         if (reading == READ_FAILED || !answer(job, in, reading, err))
             return false;
+        /* At once, since a live feed has no end to wait for. */
+        if (in->jsonl != NULL && keys_named == 0)
+            keys_named = remark_on_keys(in, 0);
+    }
     if (in->jsonl != NULL)
-        remark_on_keys(in);
+        remark_on_json(in, keys_named);
     return true;
 }
 

@@ -2,7 +2,7 @@
 
 #include "common/base/memory.h"
 
-enum { NRANKS = 2, MAX_SHOWN = 12 };
+enum { NRANKS = 2, MAX_SHOWN = 12, LONGEST_LISTED = 64 };
 
 /* A name of the second rank counts only where none of the first is present: beside "text",
  * "comments" is likely to be a number. */
@@ -99,7 +99,7 @@ bool loosely_equal(struct span a, struct span b)
 
 bool loosely_listed(struct span name, const char *list)
 {
-    for (struct span rest = span_of(list); rest.len > 0;)
+    for (struct span rest = span_of(list); rest.len > 0 && name.len <= LONGEST_LISTED;)
         if (loosely_equal(name, span_cut(&rest, ',')))
             return true;
     return false;

@@ -84,9 +84,11 @@ static bool look_after(struct sniffer *s, struct look above, struct look *below)
 
 static bool nothing_follows(struct sniffer *s, struct look look)
 {
-    struct look below;
+    struct line line;
 
-    return !look_after(s, look, &below) && bytes_ended(s->in->bytes);
+    /* echo closes its pipe a moment after it writes; the answer must not hang on that race. */
+    return !lines_peek_filled(s->in, look.record.next, WAIT_BRIEFLY, &line)
+        && bytes_ended(s->in->bytes);
 }
 
 static bool names_more_than_text(struct look look)
@@ -100,10 +102,12 @@ static bool rows_fit(struct sniffer *s, struct look header)
     struct look row = header;
     size_t nrows = 0;
 
+    if (nothing_follows(s, header))
+        return false;
     for (; nrows < 3 && look_after(s, row, &row); nrows++)
         if (row.count == header.count)
             return true;
-    return nrows == 0 && !bytes_ended(s->in->bytes);
+    return nrows == 0;
 }
 
 /* A text's name among other cells can also be prose: "Buen tuit, mensaje, y adiós". */
@@ -156,9 +160,9 @@ static bool might_be_row(struct sniffer *s, struct look look)
         return false;
     if (look.delimiter == '\t' || look.numbered)
         return look.tight;
-    if (nothing_follows(s, look))
-        return look.tight && names_more_than_text(look);
-    return look.names[ROLE_TEXT] || (look.tight && (!look.wordy || names_more_than_text(look)));
+    if (look.tight && names_more_than_text(look))
+        return true;
+    return (look.names[ROLE_TEXT] || (look.tight && !look.wordy)) && !nothing_follows(s, look);
 }
 
 /* Whether most records from `line` on are cut alike, in a way that prose is not. */
@@ -194,18 +198,20 @@ static bool any_tabular(struct sniffer *s, struct line line)
     return false;
 }
 
-/* A tab if there is one; else the delimiter that gives the cells wanted, or the most. */
+/* The delimiter that plainly gives the cells wanted; else a tab; else the commonest. */
 static struct look best_cut(struct sniffer *s, struct line line, size_t wanted)
 {
     struct look best = look_at(s, line, s->delimiters[0]);
 
-    if (best.delimiter == '\t' && best.count > 1)
-        return best;
+    const bool tabbed = best.delimiter == '\t' && best.count > 1;
+
     for (const char *delimiter = s->delimiters + 1; *delimiter != '\0'; delimiter++) {
         struct look look = look_at(s, line, *delimiter);
 
-        if (look.count == wanted ? best.count != wanted || (look.tight && !best.tight)
-                                 : best.count != wanted && look.count > best.count)
+        bool fits = look.count == wanted, best_fits = best.count == wanted;
+
+        if (fits && look.tight ? !best_fits || !(tabbed || best.tight)
+                               : !tabbed && !best_fits && (fits || look.count > best.count))
             best = look;
     }
     return best;

@@ -27,6 +27,18 @@ static void name_columns(struct header *header, struct span list)
         header_add(header, SPAN(""));
 }
 
+/* In our own stream, quotes and spaces are part of a name. */
+static bool read_our_header(struct reader *in, struct line line)
+{
+    split(in, line, QUOTES_ARE_TEXT, WAIT_NOT);
+    for (size_t i = 0; i < in->table.count; i++)
+        header_add(&in->header, in->table.items[i]);
+    if (in->shape.format == FORMAT_TSV && header_is_ours(&in->header))
+        return true;
+    header_free(&in->header);
+    return false;
+}
+
 bool table_start(struct reader *in, struct error *err)
 {
     struct line line;
@@ -40,9 +52,12 @@ bool table_start(struct reader *in, struct error *err)
     if (line.too_long)
         return error_at(err, in->name, in->header_line,
                         "a header of over %d MiB; drop some columns", RECORD_MAX >> 20);
-    split(in, line, QUOTES_PROTECT, WAIT_NOT);
-    for (size_t i = 0; i < in->table.count; i++)
-        header_add(&in->header, in->shape.has_header ? span_trim(in->table.items[i]) : SPAN(""));
+    if (!read_our_header(in, line)) {
+        split(in, line, QUOTES_PROTECT, WAIT_NOT);
+        for (size_t i = 0; i < in->table.count; i++)
+            header_add(&in->header,
+                       in->shape.has_header ? span_trim(in->table.items[i]) : SPAN(""));
+    }
     if (in->shape.has_header)
         lines_take(&in->lines, in->table.record.next);
     return true;

@@ -153,9 +153,20 @@ void tree_parser_free(struct tree_parser *parser)
     free(parser);
 }
 
+static struct span around_fault(const struct tree_parser *parser)
+{
+    const size_t reach = 16;
+    size_t at = yajl_get_bytes_consumed(parser->yajl);
+    size_t end = at + reach < parser->line.len ? at + reach : parser->line.len;
+    size_t start = end > 2 * reach ? end - 2 * reach : 0;
+
+    return (struct span){parser->line.data + start, end - start};
+}
+
 static void explain(struct tree_parser *parser, yajl_status status, struct error *reason)
 {
-    static const char cure[] = "write one object a line, as jq -c does";
+    static const char cure[] =
+        "write one valid object a line, as jq -c does (jq -c '.[]' for an array)";
 
     if (status == yajl_status_error) {
         unsigned char *message = yajl_get_error(parser->yajl, 0, NULL, 0);
@@ -163,8 +174,8 @@ static void explain(struct tree_parser *parser, yajl_status status, struct error
 
         span_cut(&what, ':');
         what.len -= span_ends(what, ".");
-        error_format(reason, NULL, 0, "bad JSON near byte %zu:%.*s; %s",
-                     yajl_get_bytes_consumed(parser->yajl), (int)what.len, what.data, cure);
+        error_format(reason, NULL, 0, "bad JSON near `%.*s`:%.*s; %s",
+                     SPAN_QUOTED(around_fault(parser)), (int)what.len, what.data, cure);
         yajl_free_error(parser->yajl, message);
     } else if (parser->objection != NULL) {
         error_format(reason, NULL, 0, "%s; %s", parser->objection, cure);
