@@ -1,16 +1,13 @@
 /* Compiled vectors: an archive of the rows and of the vocabulary with its table. */
-#include <stdatomic.h>
+#include <fcntl.h>
+#include <unistd.h>
 
 #include "common/base/file.h"
 #include "common/base/memory.h"
-#include "common/base/parallel.h"
-#include "common/cli/progress.h"
 #include "common/vectors/forms.h"
 
-enum {
-    CHECKSUMMED_SIZE = 4 * 1024 * 1024, /* the most that can be read whole without delay */
-    ROWS_PER_JOB = 4096,
-};
+/* The most that can be read whole without delay. */
+enum { CHECKSUMMED_SIZE = 4 * 1024 * 1024 };
 
 static const struct archive_kind SMALL = {"a compiled vectors file", 1, VECTORS_CURE, false};
 static const struct archive_kind LARGE = {"a compiled vectors file", 1, VECTORS_CURE, true};
@@ -75,39 +72,7 @@ bool vectors_read_compiled(struct vectors *vectors, size_t max_words, struct err
         && (shape->count <= max_words || keep_first_words(vectors, max_words, err));
 }
 
-struct parsing {
-    const struct vectors *vectors;
-    float *rows;
-    atomic_bool failed;
-    struct error *err;
-};
-
-static void parse_some_rows(void *context, size_t job)
-{
-    struct parsing *parsing = context;
-    const struct vectors *vectors = parsing->vectors;
-    struct error err = {0};
-
-    progress_show("parsed %zu of %zu words", job * ROWS_PER_JOB, vectors->count);
-    for (size_t i = job * ROWS_PER_JOB;
-         i < (job + 1) * ROWS_PER_JOB && i < vectors->count && !parsing->failed; i++)
-        if (!vectors_parse_row(vectors, i, parsing->rows + i * vectors->width, &err)
-            && !atomic_exchange(&parsing->failed, true))
-            *parsing->err = err;
-}
-
-static bool parse_all_rows(struct vectors *vectors, struct error *err)
-{
-    char *rows =
-        buffer_reserve(&vectors->parsed_rows, vectors->count * vectors->width * sizeof(float));
-    struct parsing parsing = {.vectors = vectors, .rows = (float *)rows, .err = err};
-
-    parallel_for((vectors->count + ROWS_PER_JOB - 1) / ROWS_PER_JOB, 0, parse_some_rows, &parsing);
-    vectors->word_rows = rows;
-    return !parsing.failed;
-}
-
-static bool save(struct vectors *vectors, const char *path, struct error *err)
+static bool save(const struct vectors *vectors, const char *path, struct error *err)
 {
     const struct vocabulary *vocabulary = &vectors->vocabulary;
     struct shape shape = {vectors->fingerprint, (uint32_t)vectors->count, (uint32_t)vectors->width,
@@ -115,8 +80,6 @@ static bool save(struct vectors *vectors, const char *path, struct error *err)
     size_t row_size = vectors->width * sizeof(float);
     struct archive_writer writer = {0};
 
-    if (vectors->row_offsets != NULL && !parse_all_rows(vectors, err))
-        return false;
     archive_add(&writer, "shape", &shape, sizeof shape);
     archive_add(&writer, "words", vocabulary->text.data, vocabulary->text.len);
     archive_add(&writer, "starts", vocabulary->starts, vocabulary->count * sizeof(uint32_t));
@@ -140,11 +103,32 @@ static bool can_replace(const char *path, struct error *err)
     return ok && file_can_replace(path, err);
 }
 
+/* A nameless file on the disk that will take the result, or -1. */
+static int open_spool(const char *path, struct error *err)
+{
+    char *name = string_printf("%s.partial-XXXXXX", path);
+    int fd = mkostemp(name, O_CLOEXEC);
+
+    if (fd < 0)
+        error_format_errno(err, path, "write");
+    else
+        unlink(name);
+    free(name);
+    return fd;
+}
+
 bool vectors_compile(const char *source, size_t max_words, const char *path, struct error *err)
 {
-    struct vectors *vectors = can_replace(path, err) ? vectors_open(source, max_words, err) : NULL;
+    struct output spool = {.fd = can_replace(path, err) ? open_spool(path, err) : -1, .name = path};
+
+    if (spool.fd < 0)
+        return false;
+
+    struct vectors *vectors = vectors_open_spooling(source, max_words, &spool, err);
     bool ok = vectors != NULL && save(vectors, path, err);
 
     vectors_close(vectors);
+    buffer_free(&spool.pending);
+    close(spool.fd);
     return ok;
 }

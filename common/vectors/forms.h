@@ -3,11 +3,18 @@
 #ifndef COMMON_VECTORS_FORMS_H
 #define COMMON_VECTORS_FORMS_H
 
+#include "common/stream/output.h"
 #include "common/vectors/vectors.h"
 
 #define VECTORS_CURE "give a fastText .vec, .vec.gz or .bin file, or one made by embed --compile"
 
-MUST_USE bool vectors_read_text(struct vectors *vectors, size_t max_words, struct error *err);
+/* With a spool, an empty file, all the rows of a text form are parsed into it and mapped, so that
+ * they need not fit in memory. */
+struct vectors *vectors_open_spooling(const char *path, size_t max_words, struct output *spool,
+                                      struct error *err);
+
+MUST_USE bool vectors_read_text(struct vectors *vectors, size_t max_words, struct output *spool,
+                                struct error *err);
 MUST_USE bool vectors_read_binary(struct vectors *vectors, size_t max_words, struct error *err);
 MUST_USE bool vectors_read_compiled(struct vectors *vectors, size_t max_words, struct error *err);
 

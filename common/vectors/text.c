@@ -4,6 +4,7 @@
  * Parsing the numbers is nearly all the work. So in a large file that is not compressed, a row's
  * values are only counted here, and parsed if its word turns up. */
 #include "common/base/bytemask.h"
+#include "common/base/file.h"
 #include "common/base/memory.h"
 #include "common/base/number.h"
 #include "common/cli/progress.h"
@@ -141,14 +142,27 @@ static bool read_shape(struct vectors *vectors, struct lines *lines, uint64_t *c
     return vectors_check_shape(vectors, *count, width, err);
 }
 
-static bool keep_row(struct vectors *vectors, struct span values, struct error *err)
+static bool keep_row(struct vectors *vectors, struct span values, struct output *spool,
+                     struct error *err)
 {
+    struct buffer *rows = spool != NULL ? &spool->pending : &vectors->parsed_rows;
     size_t row_size = vectors->width * sizeof(float);
-    float *row = (float *)buffer_reserve(&vectors->parsed_rows, row_size);
+    float *row = (float *)buffer_reserve(rows, row_size);
 
-    vectors->parsed_rows.len += row_size;
-    vectors->word_rows = vectors->parsed_rows.data;
-    return parse_values(vectors, vectors->count, values, row, err);
+    rows->len += row_size;
+    vectors->word_rows = rows->data;
+    return parse_values(vectors, vectors->count, values, row, err)
+        && (spool == NULL || output_commit(spool, err));
+}
+
+static bool map_spool(struct vectors *vectors, struct output *spool, struct error *err)
+{
+    char *path = string_printf("/proc/self/fd/%d", spool->fd);
+    bool ok = output_flush(spool, err) && file_map(path, &vectors->spooled_rows, err);
+
+    vectors->word_rows = vectors->spooled_rows.data;
+    free(path);
+    return ok;
 }
 
 /* Leaves the values in line. */
@@ -173,9 +187,10 @@ static bool take_word(struct vectors *vectors, const struct lines *lines, struct
 
 /* Memory grows with the rows found, never with the count that the file claims. */
 static bool read_rows(struct vectors *vectors, struct lines *lines, size_t wanted,
-                      struct error *err)
+                      struct output *spool, struct error *err)
 {
-    bool parse_later = lines->bytes->gunzip == NULL && vectors->file.len > PARSED_AT_ONCE;
+    bool parse_later =
+        spool == NULL && lines->bytes->gunzip == NULL && vectors->file.len > PARSED_AT_ONCE;
     size_t capacity = 0;
     struct span line;
 
@@ -189,7 +204,7 @@ static bool read_rows(struct vectors *vectors, struct lines *lines, size_t wante
             /* The file may have grown since it was mapped. */
             vectors->row_offsets[vectors->count] =
                 lines->offset < vectors->file.len ? lines->offset : vectors->file.len;
-        } else if (!keep_row(vectors, line, err)) {
+        } else if (!keep_row(vectors, line, spool, err)) {
             return false;
         }
     }
@@ -215,14 +230,16 @@ static bool check_count(const struct vectors *vectors, struct lines *lines, size
     return !error_is_set(err);
 }
 
-bool vectors_read_text(struct vectors *vectors, size_t max_words, struct error *err)
+bool vectors_read_text(struct vectors *vectors, size_t max_words, struct output *spool,
+                       struct error *err)
 {
     struct lines lines = {.bytes = bytes_open(vectors->path, NULL, NULL, err)};
     uint64_t promised = 0;
     bool ok = lines.bytes != NULL && read_shape(vectors, &lines, &promised, err)
-        && read_rows(vectors, &lines, promised < max_words ? promised : max_words, err)
+        && read_rows(vectors, &lines, promised < max_words ? promised : max_words, spool, err)
         && ((vectors->count == max_words && max_words < promised)
-            || check_count(vectors, &lines, promised, err));
+            || check_count(vectors, &lines, promised, err))
+        && (spool == NULL || map_spool(vectors, spool, err));
 
     bytes_close(lines.bytes);
     if (ok)

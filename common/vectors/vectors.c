@@ -62,26 +62,34 @@ bool vectors_take_fingerprint(struct vectors *vectors, struct error *err)
     return true;
 }
 
-static bool read_any_form(struct vectors *vectors, size_t max_words, struct error *err)
+static bool read_any_form(struct vectors *vectors, size_t max_words, struct output *spool,
+                          struct error *err)
 {
     if (span_starts(vectors->file, "\211BRONCA"))
         return vectors_read_compiled(vectors, max_words, err);
 
     bool binary = strcmp(describe_file(vectors->file), "a fastText .bin file") == 0;
 
-    return (binary ? vectors_read_binary : vectors_read_text)(vectors, max_words, err)
+    return (binary ? vectors_read_binary(vectors, max_words, err)
+                   : vectors_read_text(vectors, max_words, spool, err))
         && vectors_take_fingerprint(vectors, err);
 }
 
-struct vectors *vectors_open(const char *path, size_t max_words, struct error *err)
+struct vectors *vectors_open_spooling(const char *path, size_t max_words, struct output *spool,
+                                      struct error *err)
 {
     struct vectors *vectors = allocate(1, sizeof *vectors);
 
     vectors->path = string_from(span_of(path));
-    if (file_map(path, &vectors->file, err) && read_any_form(vectors, max_words, err))
+    if (file_map(path, &vectors->file, err) && read_any_form(vectors, max_words, spool, err))
         return vectors;
     vectors_close(vectors);
     return NULL;
+}
+
+struct vectors *vectors_open(const char *path, size_t max_words, struct error *err)
+{
+    return vectors_open_spooling(path, max_words, NULL, err);
 }
 
 void vectors_close(struct vectors *vectors)
@@ -93,6 +101,7 @@ void vectors_close(struct vectors *vectors)
     buffer_free(&vectors->parsed_rows);
     archive_close(&vectors->archive);
     file_unmap(vectors->file);
+    file_unmap(vectors->spooled_rows);
     free(vectors->row_offsets);
     free(vectors->path);
     free(vectors);

@@ -32,7 +32,7 @@ struct vectors {
     const char *word_rows, *bucket_rows; /* floats, perhaps misaligned */
     size_t *row_offsets; /* instead of word_rows: where each row's text starts in `file` */
 
-    struct span file;
+    struct span file, spooled_rows;
     struct archive archive;
     struct buffer parsed_words, parsed_rows;
 };
