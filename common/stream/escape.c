@@ -1,6 +1,7 @@
 #include "common/stream/escape.h"
 
 #include "common/base/bytemask.h"
+#include "common/stream/source.h"
 
 static const char ESCAPE_FOR[256] = {['\t'] = 't', ['\n'] = 'n', ['\r'] = 'r', ['\\'] = '\\'};
 static const char MEANING_OF[256] = {['t'] = '\t', ['n'] = '\n', ['r'] = '\r', ['\\'] = '\\'};
@@ -40,7 +41,7 @@ struct span cell_text(struct span cell, struct buffer *scratch)
     if (memchr(cell.data, '\\', cell.len) == NULL)
         return cell;
     scratch->len = 0;
-    char *to = buffer_reserve(scratch, cell.len);
+    char *to = buffer_reserve(scratch, cell.len + SOURCE_SLACK);
 
     for (size_t i = 0; i < cell.len; i++) {
         char byte = cell.data[i];

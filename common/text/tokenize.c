@@ -197,9 +197,10 @@ static const char *scan_link(const char *at, const char *end)
 
 static const char *scan_emoticon(const char *at, const char *end)
 {
-    static const char *const whole[] = {"<3",  "</3", "^_^", "^^",  "-_-", "-.-", "._.", "*-*",
-                                        "*_*", ">_<", ">.<", ">:(", ">:v", "u.u", "n.n", "o.o",
-                                        "o_o", "t_t", "u_u", "n_n", "7u7", "xd",  "¬¬"};
+    static const char *const whole[] = {"<3",  "</3", "^_^", "^^",  "-_-", "-.-",  "._.", "*-*",
+                                        "*_*", ">_<", ">.<", ">:(", ">:v", "u.u",  "n.n", "o.o",
+                                        "o_o", "t_t", "u_u", "n_n", "7u7", "xd",   ">:c", "¬_¬",
+                                        ".l.", "t.t", ";_;", "x_x", "^.^", "\\o/", "¬¬"};
     const char *after = at;
 
     for (size_t i = 0; i < COUNT_OF(whole) && after == at; i++)
@@ -208,7 +209,7 @@ static const char *scan_emoticon(const char *at, const char *end)
     if (after == at && is_one_of(*at, ":;=")) {
         const char *mouth = at + 1 + (end - at > 2 && is_one_of(at[1], "-'"));
 
-        if (mouth < end && is_one_of(*mouth, *at == ':' ? ")(DPpOoSsVvCc3/|*$@" : ")(D"))
+        if (mouth < end && is_one_of(*mouth, *at == ':' ? ")(DdPpOoSsVvCc3/|*$@[]" : ")(DdPp"))
             after = mouth + 1;
     }
     if (after == at)

@@ -10,16 +10,6 @@ static bool is_latin_letter(int32_t code)
         || (code >= 0xC0 && code <= 0x24F && code != 0xD7 && code != 0xF7);
 }
 
-static bool is_regional_indicator(int32_t code)
-{
-    return code >= 0x1F1E6 && code <= 0x1F1FF;
-}
-
-static bool is_skin_tone(int32_t code)
-{
-    return code >= 0x1F3FB && code <= 0x1F3FF;
-}
-
 static bool is_emoji_tag(int32_t code)
 {
     return code >= 0xE0020 && code <= 0xE007F;

@@ -23,6 +23,17 @@ enum character_class character_class(int32_t code);
 
 int32_t character_lower(int32_t code);
 
+static inline bool is_skin_tone(int32_t code)
+{
+    return code >= 0x1F3FB && code <= 0x1F3FF;
+}
+
+/* Two of these make a flag. */
+static inline bool is_regional_indicator(int32_t code)
+{
+    return code >= 0x1F1E6 && code <= 0x1F1FF;
+}
+
 /* The end of the emoji sequence that starts at `at` (with its skin tones, joiners and tags; a
  * flag; a keycap), or `at` itself if none starts there. */
 const char *emoji_end(const char *at, const char *end);

@@ -1,0 +1,195 @@
+/* From tokens to terms. They are one to one, except where knowing Spanish says otherwise. */
+#include "common/analysis/post.h"
+#include "common/base/memory.h"
+#include "common/base/utf8.h"
+
+enum { MOST_PIECES = 16 };
+
+static struct reading blank_reading = {.morphology = {.class = CLASS_PUNCT}};
+static struct word blank_word = {.readings = &blank_reading, .kind = TOKEN_PUNCTUATION};
+
+static const struct term BOUNDARY = {
+    .typed = {"", 0},
+    .word = &blank_word,
+    .reading = &blank_reading,
+    .morphology = {.class = CLASS_PUNCT},
+    .kind = TOKEN_PUNCTUATION,
+    .opens_sentence = true,
+};
+
+static struct term *add_term(struct analyser *analyser, const struct token *token)
+{
+    RESERVE(analyser->room, analyser->capacity, analyser->post.count + 3);
+    struct term *term = &analyser->room[++analyser->post.count];
+    struct spelling spelling;
+    struct typing typing = spelling_of_token(token, &spelling);
+    struct word *word = word_cache_find(&analyser->cache, &spelling, token->kind);
+
+    *term = (struct term){
+        .typed = token->text,
+        .word = word,
+        .reading = word->readings,
+        .quirks = word->quirks | typing.has_look_alikes * QUIRK_LOOK_ALIKES
+            | typing.has_invisibles * QUIRK_INVISIBLES,
+        .typing = typing,
+        .kind = token->kind,
+        .opens_sentence = token->starts_line,
+    };
+    return term;
+}
+
+static bool is_capital(char byte)
+{
+    return byte >= 'A' && byte <= 'Z';
+}
+
+static bool is_small(char byte)
+{
+    return (byte >= 'a' && byte <= 'z') || (unsigned char)byte >= 0x80;
+}
+
+/* #FueraPendejo is two words; the first keeps the sign, and so counts as the hashtag. */
+static void add_hashtag(struct analyser *analyser, const struct token *hashtag)
+{
+    struct token piece = *hashtag;
+    const char *end = span_end(hashtag->text);
+
+    for (const char *at = piece.text.data + 2; at < end; at++) {
+        if (is_capital(*at) && is_small(at[-1])) {
+            piece.text = span_between(piece.text.data, at);
+            add_term(analyser, &piece);
+            piece = (struct token){.text.data = at, .kind = TOKEN_WORD};
+        }
+    }
+    piece.text = span_between(piece.text.data, end);
+    add_term(analyser, &piece);
+}
+
+static bool is_one_character(const struct token *token)
+{
+    return token->text.len <= 4
+        && utf8_decode(token->text.data, span_end(token->text)).len == token->text.len;
+}
+
+static bool is_letter(const struct token *token)
+{
+    return is_one_character(token)
+        && (token->kind == TOKEN_WORD || token->kind == TOKEN_NUMBER || span_is(token->text, "@"));
+}
+
+static bool is_separator(const struct token *token)
+{
+    return token->kind >= TOKEN_PUNCTUATION && is_one_character(token)
+        && !span_is(token->text, "@");
+}
+
+static bool touches_next(const struct token *token)
+{
+    return span_end(token->text) == token[1].text.data;
+}
+
+/* The piece of a scattered word that follows `piece`, or NULL. Letters may stand apart
+ * ("p u t o", "p. u. t. o"); longer pieces must be glued to their separator ("pen.dejo"). */
+static const struct token *next_piece(const struct token *piece, const struct token *end)
+{
+    if (end - piece > 1 && is_letter(piece) && is_letter(piece + 1))
+        return piece + 1;
+    if (end - piece < 3 || !is_separator(piece + 1))
+        return NULL;
+    if (is_letter(piece) && is_letter(piece + 2))
+        return piece + 2;
+    return piece->kind == TOKEN_WORD && piece[2].kind == TOKEN_WORD && touches_next(piece)
+            && touches_next(piece + 1)
+        ? piece + 2
+        : NULL;
+}
+
+struct scattered {
+    struct spelling joined;
+    const struct token *last;
+};
+
+/* The longest word spelt by pieces from `first` on; last is NULL if there is none. */
+static struct scattered find_scattered(struct resolver *resolver, const struct token *first,
+                                       const struct token *end)
+{
+    struct scattered best = {.last = NULL};
+    struct spelling joined = spelling_from(first->text);
+    bool only_letters = is_letter(first), has_letter = first->kind == TOKEN_WORD;
+    const struct token *piece = first;
+
+    for (size_t pieces = 2; pieces <= MOST_PIECES && (piece = next_piece(piece, end)) != NULL;
+         pieces++) {
+        struct spelling spelling;
+
+        spelling_append(&joined, piece->text);
+        only_letters &= is_letter(piece);
+        has_letter |= piece->kind == TOKEN_WORD;
+        if (joined.len < 3)
+            continue;
+        spelling_of_token(&(struct token){.text = spelling_span(&joined)}, &spelling);
+        enum familiarity familiarity = resolver_glance(resolver, spelling_span(&spelling));
+
+        /* Figures alone stay figures, though "4 5 0" could be read as letters. */
+        if (has_letter
+            && (familiarity == RUDE_WORD
+                || (familiarity == FAMILIAR && only_letters && pieces > 3)))
+            best = (struct scattered){joined, piece};
+    }
+    return best;
+}
+
+/* Adds the term that starts at `token`, and returns its last token. */
+static const struct token *add_next(struct analyser *analyser, const struct token *token,
+                                    const struct token *end)
+{
+    if (token->kind == TOKEN_HASHTAG) {
+        add_hashtag(analyser, token);
+        return token;
+    }
+    if (end - token > 2 && token[1].text.len <= 4 && next_piece(token, end) != NULL) {
+        struct scattered found = find_scattered(&analyser->cache.resolver, token, end);
+
+        if (found.last != NULL) {
+            struct token whole = {spelling_span(&found.joined), TOKEN_WORD, token->starts_line};
+            struct term *term = add_term(analyser, &whole);
+
+            term->typed = span_between(token->text.data, span_end(found.last->text));
+            term->quirks |= QUIRK_SPACED;
+            return found.last;
+        }
+    }
+    add_term(analyser, token);
+    return token;
+}
+
+/* A sentence keeps the marks and emoji that trail it. */
+static void mark_sentences(struct post *post)
+{
+    bool ended = true;
+
+    for (struct term *term = post->terms; term < post->terms + post->count; term++) {
+        bool trails = term->kind >= TOKEN_LINK && !span_starts(term->typed, "¿")
+            && !span_starts(term->typed, "¡") && term > post->terms;
+
+        term->opens_sentence |= ended && !trails;
+        ended = (ended && !term->opens_sentence) || term_ends_sentence(term);
+    }
+}
+
+void gather_terms(struct analyser *analyser, struct span text)
+{
+    struct post *post = &analyser->post;
+
+    tokenize(text, &analyser->tokens);
+    *post = (struct post){.text = text, .serial = post->serial % UINT32_MAX + 1};
+    for (size_t i = 0; i < analyser->tokens.count; i++) {
+        const struct token *tokens = analyser->tokens.items;
+
+        i = (size_t)(add_next(analyser, &tokens[i], tokens + analyser->tokens.count) - tokens);
+    }
+    RESERVE(analyser->room, analyser->capacity, post->count + 2);
+    post->terms = analyser->room + 1;
+    post->terms[-1] = post->terms[post->count] = BOUNDARY;
+    mark_sentences(post);
+}

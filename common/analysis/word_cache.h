@@ -1,0 +1,69 @@
+/* The words met so far, each with all that can be known of it out of context. Working that out
+ * takes microseconds and finding it here takes nanoseconds, so a post costs one lookup a token.
+ * Emptying the cache changes no result. */
+#ifndef COMMON_ANALYSIS_WORD_CACHE_H
+#define COMMON_ANALYSIS_WORD_CACHE_H
+
+#include "common/analysis/resolve.h"
+#include "common/spanish/tagger.h"
+
+/* One way to read a word. */
+struct reading {
+    struct profile *profile; /* NULL until common/features needs it */
+    struct morphology morphology;
+    uint8_t form_at, form_len, lemma_at, lemma_len; /* in the word's text */
+};
+
+/* This many bytes may be loaded from the start of any text of a word. */
+enum { WORD_TEXT_SLACK = 32 };
+
+struct word {
+    struct reading *readings; /* likeliest first; one for each of `classes`, and for PROPN */
+    uint32_t hash;
+    struct word_clues clues;
+    uint32_t classes; /* those that the tagger may give it in lower case */
+    uint32_t quirks;
+    uint32_t last_post; /* for counting distinct words */
+    uint8_t kind;       /* enum token_kind */
+    uint8_t nreadings;
+    uint8_t letters, syllables;
+    uint8_t spelling_len;
+    char text[]; /* the spelling, then the readings' forms and lemmas */
+};
+
+struct word_cache {
+    struct resolver resolver;
+    struct word **slots;
+    size_t nslots, count;
+    struct block *blocks; /* the newest first */
+    size_t nblocks, used; /* bytes used of the newest */
+};
+
+/* Valid until word_cache_trim. */
+struct word *word_cache_find(struct word_cache *cache, const struct spelling *spelling,
+                             enum token_kind kind);
+
+/* Memory that lasts as long as the words do; it is not zeroed. */
+void *word_cache_allocate(struct word_cache *cache, size_t size);
+
+/* Empties the cache if it has outgrown its budget. */
+void word_cache_trim(struct word_cache *cache);
+
+void word_cache_free(struct word_cache *cache);
+
+static inline struct span word_spelling(const struct word *word)
+{
+    return (struct span){word->text, word->spelling_len};
+}
+
+static inline struct span reading_form(const struct word *word, const struct reading *reading)
+{
+    return (struct span){word->text + reading->form_at, reading->form_len};
+}
+
+static inline struct span reading_lemma(const struct word *word, const struct reading *reading)
+{
+    return (struct span){word->text + reading->lemma_at, reading->lemma_len};
+}
+
+#endif

@@ -1,0 +1,31 @@
+/* umustats over a stream. */
+#ifndef COMMON_FEATURES_ANNOTATE_H
+#define COMMON_FEATURES_ANNOTATE_H
+
+#include "common/features/extractor.h"
+#include "common/stream/output.h"
+#include "common/stream/stream.h"
+
+enum view {
+    VIEW_FEATURES, /* each row, with lf.* and tok.* added */
+    VIEW_TOKENS,   /* a row for each token */
+    VIEW_MATCHES,  /* a row for each feature that some words are behind */
+};
+
+MUST_USE bool annotate(struct extractor *extractor, struct stream *in, enum view view,
+                       struct output *out, struct error *err);
+
+/* The pieces, which live in views.c. */
+
+extern const char *const TOKEN_COLUMNS[5];
+extern const char TOKENS_HEADER[], MATCHES_HEADER[];
+
+/* Appends a tab and a cell for each of TOKEN_COLUMNS. The post's text must come from a cell,
+ * since WORD_TEXT_SLACK bytes may be loaded after it. */
+void put_token_cells(struct buffer *out, const struct post *post);
+
+/* These append whole rows, each opening with the cell `id`. */
+void put_token_rows(struct buffer *out, struct span id, const struct post *post);
+void put_match_rows(struct buffer *out, struct span id, struct tally *tally);
+
+#endif

@@ -1,0 +1,39 @@
+/* All that a reading of a word adds to a post's features whatever its neighbours are. It is
+ * worked out once and kept with the reading, so that counting a word is one short loop. */
+#ifndef COMMON_FEATURES_PROFILE_H
+#define COMMON_FEATURES_PROFILE_H
+
+#include "common/analysis/post.h"
+#include "common/features/catalogue.h"
+
+enum { MAX_SYMBOLS = 5, MAX_OPENINGS = 6 };
+
+struct profile {
+    uint64_t traits;
+    uint16_t ncolumns;
+    uint16_t ninsults; /* the last of the columns, which an excused word does not count in */
+    uint16_t mark;     /* the enum feature that counts this punctuation, or NCODED_FEATURES */
+    uint8_t nsymbols, nforms, nopenings;
+    /* The symbols of every reading, forms before lemmas: in a phrase, the other words are
+     * better evidence than the tagger's choice. */
+    uint32_t symbols[MAX_SYMBOLS];
+    uint32_t openings[MAX_OPENINGS]; /* the nodes of the phrases that it may open */
+    uint16_t columns[];
+};
+
+struct profile *profile_make(struct word_cache *cache, const struct catalogue *catalogue,
+                             const struct word *word, const struct reading *reading);
+
+/* A set of features, for gathering those of one word. */
+struct feature_set {
+    size_t count;
+    uint16_t items[256];
+};
+
+void feature_set_add(struct feature_set *set, size_t feature);
+
+/* Adds the coded features that follow from a word's class, inflection and spelling. */
+void add_word_features(struct feature_set *set, const struct word *word,
+                       const struct reading *reading, uint64_t traits);
+
+#endif

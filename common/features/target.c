@@ -1,0 +1,290 @@
+/* Whom an insult is aimed at. Half of all harmless Mexican tweets swear, so this is what tells
+ *
+ *     eres un pendejo      qué pendeja estoy      pinche frío      pinches vecinos
+ *
+ * apart. Rude words that stand together make one slur; then what it is attached to decides, or
+ * the verb that links it to a subject, or failing those, whom the sentence speaks of. */
+#include "common/features/context.h"
+
+enum { FARTHEST_VERB = 6 };
+
+#define INSULTING (TRAIT(INSULT) | TRAIT(INSULT_IF_AIMED))
+#define HUMAN (TRAIT(PERSON) | TRAIT(IDENTITY))
+
+struct slur {
+    struct term *first, *last;
+    bool has_insult;                   /* a word that insults whatever it is said of */
+    bool has_conditional;              /* one that insults only a person: "basura" */
+    bool has_intensifier;              /* "pinche", "de mierda" */
+    const struct term *person, *thing; /* what it is attached to, or NULL */
+};
+
+struct aim {
+    enum role role;
+    enum feature evidence; /* NCODED_FEATURES if no feature counts it */
+};
+
+static struct aim aim_at(enum role role)
+{
+    return (struct aim){role, NCODED_FEATURES};
+}
+
+static bool is_insult(const struct term *term)
+{
+    return term_has(term, INSULTING) && !term->excused;
+}
+
+static bool is_rude(const struct term *term)
+{
+    return is_insult(term) || term_has(term, TRAIT(RUDE_INTENSIFIER));
+}
+
+static bool is_person(const struct term *term)
+{
+    if (term_is(term, CLASS(PROPN)))
+        return !term_has(term, TRAIT(PLACE) | TRAIT(ORGANISATION));
+    return term_has(term, HUMAN | PERSONAL_NAME) && term_is(term, NOMINALS);
+}
+
+static bool agree(const struct term *a, const struct term *b)
+{
+    struct morphology x = a->morphology, y = b->morphology;
+
+    return x.number == y.number
+        && (x.gender == y.gender || x.gender == COMMON_GENDER || y.gender == COMMON_GENDER);
+}
+
+static bool is_plural(const struct slur *slur)
+{
+    return slur->first->morphology.number == PLURAL
+        || (slur->person != NULL && slur->person->morphology.number == PLURAL);
+}
+
+/* The noun that the slur qualifies: "puta tarea", "vecino de mierda", "película estúpida". */
+static void find_noun(struct slur *slur, const struct sentence *sentence)
+{
+    const struct term *before = slur->first - 1, *after = slur->last + 1;
+    bool may_precede = term_has(slur->last, TRAIT(RUDE_INTENSIFIER))
+        || term_is(slur->last, CLASS(ADJ)) || span_starts(term_lemma(slur->last), "put");
+
+    if (after < sentence->end && term_is(after, NOMINALS) && !term_is(slur->first, CLASS(ADP))) {
+        if (is_person(after))
+            slur->person = after;
+        else if (may_precede && !(slur->has_insult && term_is(after, CLASS(ADJ))))
+            slur->thing = after;
+    }
+    if (slur->person != NULL || slur->thing != NULL || before < sentence->first
+        || !term_is(before, NOMINALS))
+        return;
+    if (is_person(before))
+        slur->person = before;
+    else if (term_is(before, CLASS(NOUN))
+             && (term_is(slur->first, CLASS(ADP)) || agree(before, slur->first)))
+        slur->thing = before;
+}
+
+static struct slur gather_slur(struct term *first, const struct sentence *sentence)
+{
+    struct slur slur = {.first = first};
+
+    for (struct term *term = first; term < sentence->end && is_rude(term); term++) {
+        slur.last = term;
+        slur.has_insult |= is_insult(term) && term_has(term, TRAIT(INSULT));
+        slur.has_conditional |= is_insult(term) && term_has(term, TRAIT(INSULT_IF_AIMED));
+        slur.has_intensifier |= term_has(term, TRAIT(RUDE_INTENSIFIER));
+    }
+    find_noun(&slur, sentence);
+    return slur;
+}
+
+/* What may stand between a verb and the insult it predicates: "eres un verdadero y gran...". */
+static bool is_filler(const struct term *term)
+{
+    return !term_has(term, TRAIT(NEGATION))
+        && (term_is(term, CLASS(DET) | CLASS(ADJ) | CLASS(ADV) | CLASS(NUM)) || is_rude(term)
+            || term_has(term, TRAIT(INTENSIFIER)) || is_person(term) || lemma_is(term, "y")
+            || lemma_is(term, "como") || lemma_is(term, "de") || lemma_is(term, "uno"));
+}
+
+static bool is_clitic(const struct term *term)
+{
+    return term_is(term, CLASS(PRON)) && term->morphology.person != 0 && term->typed.len <= 3;
+}
+
+static bool is_linking(const struct term *verb)
+{
+    return term_is(verb, VERBS)
+        && (term_has(verb, TRAIT(COPULA)) || lemma_is(verb, "ver") || lemma_is(verb, "hacer")
+            || lemma_is(verb, "sentir") || lemma_is(verb, "creer"));
+}
+
+static const struct term *linking_verb(const struct slur *slur, const struct sentence *sentence)
+{
+    const struct term *term = slur->first - 1;
+
+    while (term > sentence->first && slur->first - term < FARTHEST_VERB && is_filler(term))
+        term--;
+    if (term >= sentence->first && is_linking(term))
+        return term;
+    /* "Qué tonta eres", "lo loca que estoy". */
+    term = slur->last + 1;
+    while (term < sentence->end && term - slur->last < 3
+           && (is_clitic(term) || lemma_is(term, "que")))
+        term++;
+    return term < sentence->end && is_linking(term) && is_finite_verb(term->morphology) ? term
+                                                                                        : NULL;
+}
+
+static bool is_denied(const struct term *verb, const struct sentence *sentence)
+{
+    const struct term *before = verb - 1 - (verb > sentence->first && is_clitic(verb - 1));
+
+    /* "No seas pendejo" denies nothing. */
+    return before >= sentence->first && term_has(before, TRAIT(NEGATION))
+        && verb->morphology.tense != PRESENT_SUBJUNCTIVE && verb->morphology.tense != IMPERATIVE;
+}
+
+/* Whether the subject of "está bien culero" is a thing: the nearest noun before the verb. */
+static bool has_thing_as_subject(const struct term *verb, const struct sentence *sentence)
+{
+    for (const struct term *term = verb - 1; term >= sentence->first && verb - term < FARTHEST_VERB;
+         term--) {
+        if (!term_is_word(term) || is_finite_verb(term->morphology))
+            return false;
+        if (term_is(term, CLASS(NOUN) | CLASS(PROPN)))
+            return !is_person(term) && !is_insult(term);
+        if (term->morphology.gender == NEUTER)
+            return true;
+    }
+    return false;
+}
+
+/* The person of a verb group: that of its finite verb, or of the pronoun in "me siento". */
+static unsigned person_of(const struct term *verb, const struct sentence *sentence)
+{
+    if (verb->morphology.clitic_person != 0)
+        return verb->morphology.clitic_person;
+    for (size_t back = 0; back < 3 && verb > sentence->first && !is_finite_verb(verb->morphology);
+         back++)
+        verb--;
+    if (!is_finite_verb(verb->morphology))
+        return 0;
+    if (verb > sentence->first && is_clitic(verb - 1) && verb->morphology.person == 3
+        && !lemma_is(verb, "parecer"))
+        return verb[-1].morphology.person;
+    return verb->morphology.tense == IMPERATIVE ? 2 : verb->morphology.person;
+}
+
+static struct aim aim_by_verb(const struct slur *slur, const struct term *verb,
+                              const struct sentence *sentence)
+{
+    if (is_denied(verb, sentence))
+        return aim_at(ROLE_INSULT_NEGATED);
+    switch (person_of(verb, sentence)) {
+    case 1:
+        return aim_at(ROLE_INSULT_SELF);
+    case 2:
+        return (struct aim){ROLE_INSULT_YOU, F_TARGET_PREDICATE};
+    case 3:
+        if (slur->person == NULL && has_thing_as_subject(verb, sentence))
+            return aim_at(ROLE_INSULT_THING);
+        return aim_at(is_plural(slur) ? ROLE_INSULT_GROUP : ROLE_INSULT_THIRD);
+    default:
+        return aim_at(ROLE_INSULT);
+    }
+}
+
+static bool is_edge(const struct term *term, const struct sentence *sentence)
+{
+    return term < sentence->first || term >= sentence->end || !term_is_word(term)
+        || term_is(term, CLASS(INTJ));
+}
+
+static struct aim aim_by_place(const struct slur *slur, const struct sentence *sentence)
+{
+    const struct term *before = (slur->person == slur->first - 1 ? slur->person : slur->first) - 1;
+    const struct term *after = (slur->person == slur->last + 1 ? slur->person : slur->last) + 1;
+    enum role others = is_plural(slur) ? ROLE_INSULT_GROUP : ROLE_INSULT_THIRD;
+    bool has_opener = before >= sentence->first;
+
+    if (has_opener && term_has(before, TRAIT(DEMONSTRATIVE)))
+        return (struct aim){others, F_TARGET_DEMONSTRATIVE};
+    if (has_opener && term_is(before, CLASS(DET)) && !lemma_is(before, "qué"))
+        return aim_at(before->morphology.person == 2 ? ROLE_INSULT_YOU : others);
+    if (before->kind == TOKEN_MENTION || after->kind == TOKEN_MENTION)
+        return (struct aim){ROLE_INSULT_YOU, F_TARGET_MENTION};
+
+    bool stands_apart = is_edge(before, sentence) || is_edge(after, sentence);
+    bool is_governed = has_opener && term_is(before, CLASS(ADP) | CLASS(SCONJ));
+
+    if (is_governed && sentence->about_me && !sentence->about_you && !is_plural(slur)
+        && slur->person == NULL)
+        return aim_at(ROLE_INSULT_SELF); /* "me pasa por pendeja" */
+    if (stands_apart && (sentence->about_you || (sentence->has_mention && !is_governed)))
+        return (struct aim){ROLE_INSULT_YOU, is_governed ? NCODED_FEATURES : F_TARGET_VOCATIVE};
+    return aim_at(slur->person != NULL || is_plural(slur) ? others : ROLE_INSULT);
+}
+
+/* ROLE_NONE if the slur turns out to be no insult: "saca la basura", "un chingo". */
+static struct aim aim_of(const struct slur *slur, const struct sentence *sentence)
+{
+    if (slur->thing != NULL)
+        return aim_at(slur->has_insult || slur->has_intensifier ? ROLE_INSULT_THING : ROLE_NONE);
+    if (!slur->has_insult && !slur->has_conditional && slur->person == NULL)
+        return aim_at(ROLE_NONE);
+
+    const struct term *verb = linking_verb(slur, sentence);
+    struct aim aim =
+        verb != NULL ? aim_by_verb(slur, verb, sentence) : aim_by_place(slur, sentence);
+    bool needs_proof = !slur->has_insult && !slur->has_intensifier && slur->person == NULL;
+
+    if (needs_proof && verb == NULL && aim.evidence != F_TARGET_VOCATIVE
+        && aim.evidence != F_TARGET_MENTION)
+        return aim_at(ROLE_NONE);
+    return aim;
+}
+
+static void count_slur(struct tally *tally, const struct slur *slur, struct aim aim)
+{
+    static const enum feature by_role[] = {
+        [ROLE_INSULT_YOU] = F_TARGET_YOU,        [ROLE_INSULT_THIRD] = F_TARGET_THIRD,
+        [ROLE_INSULT_GROUP] = F_TARGET_GROUP,    [ROLE_INSULT] = F_TARGET_UNCLEAR,
+        [ROLE_INSULT_SELF] = F_TARGET_SELF,      [ROLE_INSULT_THING] = F_TARGET_THING,
+        [ROLE_INSULT_NEGATED] = F_TARGET_NEGATED};
+    const struct term *noun = slur->person != NULL ? slur->person : slur->thing;
+    const struct term *first = noun == slur->first - 1 ? noun : slur->first;
+    const struct term *last = noun == slur->last + 1 ? noun : slur->last;
+
+    tally_span(tally, by_role[aim.role], first, last);
+    if (aim.evidence != NCODED_FEATURES)
+        tally_span(tally, aim.evidence, first, last);
+    if (aim.role > ROLE_INSULT_GROUP)
+        return;
+    tally_span(tally, F_TARGET_OTHERS, first, last);
+    if (first->morphology.gender == FEMININE
+        || (last->morphology.gender == FEMININE && last - first < 2))
+        tally_span(tally, F_TARGET_FEMININE, first, last);
+    if (slur->person != NULL && term_has(slur->person, TRAIT(IDENTITY)))
+        tally_span(tally, F_TARGET_IDENTITY, first, last);
+}
+
+void find_targets(struct tally *tally, const struct sentence *sentence)
+{
+    if ((sentence->traits & (INSULTING | TRAIT(RUDE_INTENSIFIER))) == 0)
+        return;
+    for (struct term *term = sentence->first; term < sentence->end; term++) {
+        if (!is_rude(term))
+            continue;
+        struct slur slur = gather_slur(term, sentence);
+        struct aim aim = aim_of(&slur, sentence);
+
+        if (aim.role != ROLE_NONE)
+            count_slur(tally, &slur, aim);
+        for (; term <= slur.last; term++) {
+            /* In "puta tarea" the word only adds force, and is no insult to women. */
+            term->excused |= slur.thing != NULL && term_has(term, TRAIT(SWEAR));
+            term->role = aim.role;
+        }
+        term = slur.last;
+    }
+}

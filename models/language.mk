@@ -1,0 +1,34 @@
+# The table of word forms, which make builds, and the tagger, which is committed.
+#   make tagger TREEBANK='es_ancora-ud-dev.conllu.gz es_ancora-ud-test.conllu.gz'
+#   make tagger-score TREEBANK=es_gsd-ud-dev.conllu.gz
+
+APERTIUM ?= /usr/share/apertium/apertium-spa-cat/spa-cat.automorf.bin
+HUNSPELL ?= /usr/share/hunspell/es_MX
+APERTIUM_CLASSES = vblex vbser vbhaver vbmod n np adj adv preadv pr cnjcoo cnjsub cnjadv \
+	det predet prn rel ij num
+
+GENERATED += models/forms.table
+
+all: models/forms.table
+
+# In $(BUILD), one level down, they find the checkout's data as the programs in bin/ do.
+$(BUILD)/compile_forms $(BUILD)/train_tagger: $(BUILD)/%: $(BUILD)/models/%.o $(LIBRARY)
+	$(LINK)
+
+build/apertium.forms: $(APERTIUM)
+	@mkdir -p $(@D)
+	printf '*<%s><*>\n' $(APERTIUM_CLASSES) | lt-paradigm -a $< >$@
+
+# The table depends on the code that lays it out, not on every change to the library.
+# A cross build passes COMPILE_FORMS, a copy of the tool that runs on this machine.
+COMPILE_FORMS ?= $(BUILD)/compile_forms
+FORM_SOURCES = lexicons/extra.forms build/apertium.forms $(HUNSPELL).aff $(HUNSPELL).dic
+
+models/forms.table: $(FORM_SOURCES) $(wildcard common/spanish/*.[ch]) | $(COMPILE_FORMS)
+	$(COMPILE_FORMS) $(FORM_SOURCES) $@
+
+tagger tagger-score: $(BUILD)/train_tagger models/forms.table
+	$(if $(TREEBANK),,$(error name CoNLL-U files, gzip or not, in TREEBANK))
+	gzip -dcf $(TREEBANK) | $< $(if $(filter tagger,$@),models/tagger.model)
+
+.PHONY: tagger tagger-score
