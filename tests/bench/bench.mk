@@ -4,6 +4,7 @@
 #   CORPUS=FILE           labelled posts (default: the sample, grown to the size of the paper's)
 #   TWEETS=FILE           posts to predict, grown as needed (default: the corpus)
 #   VECTORS=FILE          a .vec or .vec.gz (default: fastText trains some on the tweets)
+#   CHECKPOINT=DIR        an encoder, which adds the job `bert`, against PyTorch
 #   RUNS=5 BUDGET=60      runs of each command; none is repeated after that many seconds in all
 #   CORES=2 SCALE=1       SCALE=0.01 shrinks every input, to try the jobs out
 #   CACHE=build/bench     for inputs and the peers' models; a full run needs 20 GB
@@ -19,6 +20,6 @@ bench:
 		$(call bench_option,TWEETS,tweets) $(call bench_option,VECTORS,vectors) \
 		$(call bench_option,RUNS,runs) $(call bench_option,BUDGET,budget) \
 		$(call bench_option,CORES,cores) $(call bench_option,SCALE,scale) \
-		$(call bench_option,CACHE,cache) $(ONLY)
+		$(call bench_option,CACHE,cache) $(call bench_option,CHECKPOINT,checkpoint) $(ONLY)
 
 .PHONY: bench

@@ -19,7 +19,7 @@ from measure import Failed, Stopwatch
 Job = tuple[list[str], Callable[[], races.Rows]]  # a table's header, and what gives its rows
 
 
-def list_jobs(inputs: Inputs, watch: Stopwatch) -> dict[str, Job]:
+def list_jobs(inputs: Inputs, watch: Stopwatch, checkpoint: Path | None) -> dict[str, Job]:
     race, alone = races.Races(inputs, watch), solo.Solo(inputs, watch)
     return {
         "predict": (races.HEADER, race.predict),
@@ -38,6 +38,7 @@ def list_jobs(inputs: Inputs, watch: Stopwatch) -> dict[str, Job]:
         "interfaces": (solo.INTERFACES_HEADER, alone.interfaces),
         "cross-validation": (solo.ONCE_HEADER, alone.cross_validation),
         "huge-vectors": (solo.ONCE_HEADER, alone.huge_vectors),
+        **({"bert": ([], partial(race.bert, checkpoint))} if checkpoint else {}),
     }
 
 
@@ -48,6 +49,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--corpus", type=Path, default="pipelines/sample.tsv")
     parser.add_argument("--tweets", type=Path)
     parser.add_argument("--vectors", type=Path)
+    parser.add_argument("--checkpoint", type=Path)
     parser.add_argument("--cache", type=Path, default="build/bench")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--budget", type=float, default=60)
@@ -85,6 +87,7 @@ def run_jobs(jobs: dict[str, Job]) -> list[str]:
         started = time.perf_counter()
         if header != last_header:
             print()
+        if header and header != last_header:
             print_row(header)
             print_row(["---"] * len(header))
         last_header = header
@@ -101,13 +104,14 @@ def run_jobs(jobs: dict[str, Job]) -> list[str]:
 def main() -> None:
     args = parse_arguments()
     os.environ["PATH"] = f"{args.bin.resolve()}:{os.environ['PATH']}"
+    os.environ |= {"BIN": str(args.bin.resolve()), "THREADS": str(args.cores)}  # for bert.sh
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: args.cores])
     args.cache.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="scratch-", dir=args.cache) as scratch:
         tweets = args.tweets or args.corpus
         inputs = Inputs(args.corpus, tweets, args.vectors, args.cache, Path(scratch), args.scale)
         watch = Stopwatch(args.runs, args.budget)
-        jobs = list_jobs(inputs, watch)
+        jobs = list_jobs(inputs, watch, args.checkpoint)
         if unknown := [name for name in args.jobs if name not in jobs]:
             sys.exit(f"bench: no job {unknown[0]}; choose among {' '.join(jobs)}")
         print(describe(inputs, watch))

@@ -1,19 +1,20 @@
 """Our commands beside their peers: the same input, the same cores, whole commands."""
 
-import math
 import re
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from inputs import Inputs, made, read_lines, write_lines
-from measure import Command, Failed, Pipeline, Run, Stopwatch, show_memory, show_time
+from measure import NOWHERE, Command, Failed, Pipeline, Run, Stopwatch, show_memory, show_time
 
 HEADER = ["Job", "Peer", "Ours", "Peer's", "Ratio", "Our memory", "Peer's", "Runs", "Remarks"]
 PEERS = Path(__file__).parent / "peers"
 WEKA = "java -cp /usr/share/java/weka.jar weka.attributeSelection.InfoGainAttributeEval".split()
 FASTTEXT_SUBWORDS = "-epoch 25 -lr 0.5 -wordNgrams 2 -minn 2 -maxn 5 -dim 50"
 FEATURES: list[Command] = [["normalize"], ["umustats"]]
+SAME_OBJECTIVE = 1.001
 NETWORKS = {"cnn": "CNN", "bilstm": "BiLSTM"}
 
 Rows = Iterator[list[str]]
@@ -124,7 +125,7 @@ class Races:
         for (solver, name), theirs in zip(solvers.items(), peers, strict=True):
             reached = figure("objective", ours.said), liblinear_objective(scratch / solver, problem)
             remarks = "objective {:.2f} against {:.2f}".format(*reached)
-            if not math.isclose(*reached, rel_tol=0.01) and reached[0] > reached[1]:
+            if reached[0] > reached[1] * SAME_OBJECTIVE:
                 raise Failed(f"svmtrain stopped short: {remarks}")
             yield row(job, f"`liblinear-train`, {name}", ours, theirs, remarks)
             job = "the same"
@@ -149,7 +150,10 @@ class Races:
             streams = map(inputs.features, texts)
             Pipeline(self.keras("prepare", *streams, inputs.vectors(), folder)).run()
 
-        return self.inputs.cached("keras", prepare)
+        # The peer's inputs and models go stale when its sizes or our features change.
+        columns = read_lines(self.inputs.features(self.inputs.corpus()), 1)[0]
+        version = zlib.crc32((PEERS / "keras_nets.py").read_bytes() + columns.encode())
+        return self.inputs.cached(f"keras-{version:08x}", prepare)
 
     def nntrain(self, arch: str, model: Path, *options: str | int) -> Pipeline:
         vectors = self.inputs.compiled_vectors()
@@ -193,3 +197,12 @@ class Races:
             gap = max(abs(float(gain) - float(gains[name])) for gain, name in ranking)
             remarks = f"{len(ranking)} gains agree within {gap:.0e}"
             yield row(f"`infogain`, {count_rows(corpus)}", "Weka", ours, theirs, remarks)
+
+    def bert(self, checkpoint: Path) -> Rows:
+        """The script keeps its own time, and prints a table with its own header."""
+        python = f"PYTHON_TORCH={self.inputs.python('torch')}"
+        script: Command = [PEERS.parent / "bert.sh", checkpoint, self.inputs.corpus()]
+        steps = max(1, round(20 * self.inputs.scale))
+        table = self.inputs.output("bert", NOWHERE, ["env", python, *script, steps])
+        for line in read_lines(table):
+            yield [cell.strip() for cell in line.split("|")[1:-1]]
