@@ -136,8 +136,8 @@ static void mask_inputs(const struct schedule *schedule, struct way *way)
 static void advance(struct workspace *work, const struct layout *at, const float *weights,
                     size_t rows, const float *states, float *gates)
 {
-    product_run((struct product){rows, at->gates, at->units, .a = {states},
-                                 .b = {weights + at->recurrent}, .c = gates, .add = true});
+    product_run((struct product){rows, at->gates, at->units, .a = {.data = states},
+                                 .b = {.data = weights + at->recurrent}, .c = gates, .add = true});
     lstm_forward((struct lstm_step){rows, at->units, gates, work->cells.data}, weights + at->bias,
                  work->states.data);
 }
@@ -171,8 +171,8 @@ static void project_inputs(struct workspace *work, struct way *way, const struct
     dropout_mask(floats_reserve(&way->input_masks, nmasked), nmasked,
                  work->embedding->settings->input_dropout, pass->random);
     mask_inputs(&work->schedule, way);
-    product_run((struct product){ntokens, at->gates, at->width, .a = {inputs},
-                                 .b = {pass->weights->values + at->kernel},
+    product_run((struct product){ntokens, at->gates, at->width, .a = {.data = inputs},
+                                 .b = {.data = pass->weights->values + at->kernel},
                                  .c = floats_reserve(&way->gates, ntokens * at->gates)});
 }
 
@@ -232,8 +232,8 @@ static void steps_backward(struct workspace *work, struct way *way, const float 
         lstm_backward(
             (struct lstm_step){rows, at->units, gates, way->earlier_cells.data + first * at->units},
             d_states, work->cells.data);
-        product_run((struct product){rows, at->units, at->gates, .a = {gates}, .b = {recurrent},
-                                     .c = d_states});
+        product_run((struct product){rows, at->units, at->gates, .a = {.data = gates},
+                                     .b = {.data = recurrent}, .c = d_states});
         floats_multiply(d_states, d_states, way->state_masks.data, rows * at->units);
     }
 }
@@ -247,15 +247,16 @@ static void weights_backward(struct workspace *work, struct way *way, const stru
 
     for (size_t row = 0; row < ntokens; row++)
         floats_add(pass->gradients + at->bias, d_sums + row * at->gates, at->gates);
-    product_run((struct product){at->units, at->gates, ntokens,
-                                 .a = {way->earlier_states.data, .transposed = true}, .b = {d_sums},
-                                 .c = pass->gradients + at->recurrent, .add = true});
-    product_run((struct product){at->width, at->gates, ntokens, .a = {inputs, .transposed = true},
-                                 .b = {d_sums}, .c = pass->gradients + at->kernel, .add = true});
+    product_run((struct product){
+        at->units, at->gates, ntokens, .a = {.data = way->earlier_states.data, .transposed = true},
+        .b = {.data = d_sums}, .c = pass->gradients + at->recurrent, .add = true});
+    product_run((struct product){at->width, at->gates, ntokens,
+                                 .a = {.data = inputs, .transposed = true}, .b = {.data = d_sums},
+                                 .c = pass->gradients + at->kernel, .add = true});
     /* The inputs are done with, and their gradient takes their place. */
-    product_run((struct product){ntokens, at->width, at->gates, .a = {d_sums},
-                                 .b = {pass->weights->values + at->kernel, .transposed = true},
-                                 .c = inputs});
+    product_run((struct product){
+        ntokens, at->width, at->gates, .a = {.data = d_sums},
+        .b = {.data = pass->weights->values + at->kernel, .transposed = true}, .c = inputs});
     mask_inputs(&work->schedule, way);
     for (size_t row = 0; row < ntokens; row++)
         embedding_backward(pass, words_of(work, way)[row], inputs + row * at->width);

@@ -87,7 +87,8 @@ struct architecture {
     /* Writes out [texts x width]. */
     void (*forward)(void *workspace, const struct pass *pass, float *out);
 
-    /* Follows a forward with the same pass; d_out is [texts x width]. */
+    /* Follows a forward with the same pass, once in a step, so the gradients start as zeros.
+     * d_out is [texts x width]. */
     void (*backward)(void *workspace, const struct pass *pass, const float *d_out);
 };
 

@@ -125,7 +125,7 @@ static struct operand kernel_for(struct workspace *work, const struct pass *pass
     size_t outputs = work->projection.width;
 
     if (pass->random != NULL)
-        return (struct operand){pass->weights->values, .transposed = true};
+        return (struct operand){.data = pass->weights->values, .transposed = true};
     if (work->transposed.data == NULL)
         floats_transpose(floats_reserve(&work->transposed, outputs * work->width),
                          pass->weights->values, outputs, work->width);

@@ -51,8 +51,9 @@ void dense_forward(const struct dense *layer, const float *weights, struct dense
 
     for (size_t row = 0; row < values.rows; row++)
         memcpy(values.out + row * width, weights + layer->bias, width * sizeof *weights);
-    product_run((struct product){values.rows, width, layer->inputs, .a = {values.in},
-                                 .b = {weights + layer->kernel}, .c = values.out, .add = true});
+    product_run((struct product){values.rows, width, layer->inputs, .a = {.data = values.in},
+                                 .b = {.data = weights + layer->kernel}, .c = values.out,
+                                 .add = true});
     if (layer->activation == ACTIVATION_RELU)
         for (size_t i = 0; i < values.rows * width; i++)
             values.out[i] = values.out[i] > 0 ? values.out[i] : 0;
@@ -74,11 +75,11 @@ void dense_backward(const struct dense *layer, const float *weights, float *grad
             softmax_backward(values.out + row * width, values.d_out + row * width, width);
     for (size_t row = 0; row < values.rows; row++)
         floats_add(gradients + layer->bias, values.d_out + row * width, width);
-    product_run((struct product){layer->inputs, width, values.rows,
-                                 .a = {values.in, .transposed = true}, .b = {values.d_out},
-                                 .c = gradients + layer->kernel, .add = true});
+    product_run((struct product){
+        layer->inputs, width, values.rows, .a = {.data = values.in, .transposed = true},
+        .b = {.data = values.d_out}, .c = gradients + layer->kernel, .add = true});
     if (values.d_in != NULL)
-        product_run((struct product){values.rows, layer->inputs, width, .a = {values.d_out},
-                                     .b = {weights + layer->kernel, .transposed = true},
+        product_run((struct product){values.rows, layer->inputs, width, .a = {.data = values.d_out},
+                                     .b = {.data = weights + layer->kernel, .transposed = true},
                                      .c = values.d_in});
 }

@@ -60,7 +60,7 @@ void projection_cover(struct projection *projection, const struct pass *pass, st
     for (size_t i = 0; i < nadded; i++)
         embedding_fetch(projection->embedding, pass, projection->words[first + i],
                         vectors + i * depth);
-    product_run((struct product){nadded, width, depth, .a = {vectors}, .b = kernel,
+    product_run((struct product){nadded, width, depth, .a = {.data = vectors}, .b = kernel,
                                  .c = projection->results.data + first * width});
 }
 

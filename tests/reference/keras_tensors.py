@@ -50,8 +50,8 @@ def put_network(arch: str, table: np.ndarray, features: np.ndarray) -> None:
     model, branch, head = build(arch, table)
     for layer in [branch, *head]:
         layer.set_weights([draw(*weights.shape) for weights in layer.get_weights()])
-    for layer in head[-3:-1]:
-        layer.bias.assign_add(np.ones(HIDDEN))  # or dead ReLUs could hide the branch
+    for layer in head[-3:-1]:  # dead ReLUs must not hide the branch
+        layer.set_weights([layer.kernel / 2, layer.bias + 1])
     weights = branch.get_weights()
     if arch == "bilstm":
         padded = keras.utils.pad_sequences(TEXTS, padding="post")
@@ -60,6 +60,7 @@ def put_network(arch: str, table: np.ndarray, features: np.ndarray) -> None:
         # Conv1D takes no mask, so each text goes in alone, without padding.
         logits = [model([np.array([text]), features[[i]]]) for i, text in enumerate(TEXTS)]
         weights[0] = weights[0].transpose(0, 2, 1)
+    assert len(set(np.ravel(logits))) == len(TEXTS)
     put(f"{arch}.branch", *weights)
     put(f"{arch}.head", *(weights for layer in head for weights in layer.get_weights()))
     put(f"{arch}.logits", *logits)

@@ -59,7 +59,7 @@ static struct network miniature(const struct architecture *architecture)
     struct network network = {architecture, branch, .nfeatures = FEATURES};
 
     for (int word = 1; word < WORDS; word++)
-        names_add(&embedding->vocabulary, (struct span){"abcdefghi" + word, 1});
+        names_add(&embedding->vocabulary, (struct span){&"abcdefghi"[word], 1});
     branch->table_rows = WORDS;
     branch->table_width = embedding->shape.width = WIDTH;
     embedding->measure(embedding);
@@ -199,35 +199,38 @@ static double loss_of(struct pupil *pupil)
     return loss;
 }
 
-static double slope_of(struct pupil *pupil, float *weight, float step)
+static double loss_if_moved(struct pupil *pupil, float *weight, float step)
 {
     float original = *weight;
 
-    *weight = original + step;
+    *weight += step;
 
-    double above = loss_of(pupil);
-
-    *weight = original - step;
-
-    double below = loss_of(pupil);
+    double loss = loss_of(pupil);
 
     *weight = original;
-    return (above - below) / (2 * step);
+    return loss;
 }
 
-/* A long step can cross the corner of a ReLU or a maximum, and a short one drowns in rounding, so
- * one of the two has to agree. Returns how many gradients were large enough to prove something. */
+static double slope_between(struct pupil *pupil, float *weight, float from, float to)
+{
+    return (loss_if_moved(pupil, weight, to) - loss_if_moved(pupil, weight, from)) / (to - from);
+}
+
+/* Near the corner of a ReLU or a maximum, only the slope on one side is the gradient, and that is
+ * less exact. Returns how many gradients were large enough to prove something. */
 static size_t check_gradients(struct pupil *pupil, float *weights, const float *gradients,
                               size_t count)
 {
     size_t nlarge = 0;
 
     for (size_t i = 0; i < count; i++) {
-        double tolerance = 2e-3 * fabsf(gradients[i]) + 1e-4;
+        double gradient = gradients[i], tolerance = 2e-3 * fabs(gradient) + 1e-4;
+        float *weight = &weights[i];
 
-        if (fabs(slope_of(pupil, &weights[i], 1e-2F) - gradients[i]) > tolerance)
-            assert_float_equal(slope_of(pupil, &weights[i], 1e-3F), gradients[i], tolerance + 1e-3);
-        nlarge += fabsf(gradients[i]) > 2e-3;
+        assert_true(fabs(slope_between(pupil, weight, -1e-2F, 1e-2F) - gradient) < tolerance
+                    || fabs(slope_between(pupil, weight, -2e-3F, 0) - gradient) < 4 * tolerance
+                    || fabs(slope_between(pupil, weight, 0, 2e-3F) - gradient) < 4 * tolerance);
+        nlarge += fabs(gradient) > 1e-3;
     }
     return nlarge;
 }
