@@ -185,15 +185,18 @@ class Races:
 
     def infogain(self) -> Rows:
         scratch = self.inputs.scratch
+        export: Command = ["tsvexport", "--to", "arff", "--columns", "lf.*,label"]
         for corpus in self.inputs.corpus(), self.inputs.corpus(self.inputs.rows(30_000)):
             stream = self.inputs.features(corpus)
-            arff = self.inputs.output(f"{corpus.stem}.arff", stream, ["tsvexport", "--to", "arff"])
+            arff = self.inputs.output(f"{corpus.stem}.arff", stream, export)
             ours, theirs = self.watch.medians(
                 Pipeline(["infogain"], source=stream, sink=scratch / "ours"),
                 Pipeline([*WEKA, "-i", arff], sink=scratch / "weka"),
             )
             gains = dict(line.split("\t") for line in read_lines(scratch / "ours")[1:])
             ranking = re.findall(r"([\d.]+) +\d+ (lf\.\S+)", (scratch / "weka").read_text())
+            if len(ranking) != len(gains):  # Weka exits with 0 even when it fails
+                raise Failed(f"Weka ranked {len(ranking)} of {len(gains)} features: {theirs.said}")
             gap = max(abs(float(gain) - float(gains[name])) for gain, name in ranking)
             remarks = f"{len(ranking)} gains agree within {gap:.0e}"
             yield row(f"`infogain`, {count_rows(corpus)}", "Weka", ours, theirs, remarks)
