@@ -50,6 +50,15 @@ static enum action parse_action(const char *word)
                     word);
 }
 
+/* Given to a test file of the same length, the training labels would be taken without a word. */
+static void refuse_borrowed_labels(void)
+{
+    for (size_t i = 0; i < input_options.count; i++)
+        if (span_starts(span_of(input_options.items[i]), "--labels"))
+            program_misused("--labels belongs to the training file; give the test file its own "
+                            "options with --test-option, or TEST_OPTIONS in make");
+}
+
 static void parse_request(const char *action, char **operands, size_t count)
 {
     request.action = parse_action(action);
@@ -65,6 +74,8 @@ static void parse_request(const char *action, char **operands, size_t count)
 
         if (count < 1 || count > 2)
             program_misused("experiment takes a folder, a training file and perhaps a test file");
+        if (count == 2 && test_options.count == 0 && strcmp(operands[0], operands[1]) != 0)
+            refuse_borrowed_labels();
         request.input.nfiles = 1;
         request.test = (struct input){operands + 1, count - 1, options.items, options.count};
     }

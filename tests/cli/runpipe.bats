@@ -1,0 +1,178 @@
+#!/usr/bin/env bats
+load common
+
+SVM='{train: svmtrain, predict: svmpredict, options: {cost: 1, inner-folds: 0}}'
+
+# pipeline STAGE...: writes p.yaml, and some rows to train and test on.
+pipeline() {
+    printf 'version: 1\nfolds: 3\nstages:\n' >p.yaml
+    printf '  - %s\n' 'run: normalize' "$@" >>p.yaml
+    sed -n '1,81p' "$SAMPLE" >train.tsv
+    sed -n '1p;82,101p' "$SAMPLE" >test.tsv
+}
+
+# script NAME BODY
+script() {
+    printf '#!/bin/sh\n%s\n' "$2" >"$1"
+    chmod +x "$1"
+}
+
+# eventually COMMAND...
+eventually() {
+    for _ in $(seq 200); do
+        "$@" && return
+        sleep 0.05
+    done
+    false
+}
+
+is_gone() {
+    ! grep -qs '^State:.[^Z]' "/proc/$1/status"
+}
+
+@test "training, predicting and cross-validating equal the pipelines typed by hand" {
+    pipeline "$SVM"
+    runpipe p.yaml train a/b train.tsv
+    normalize train.tsv | svmtrain --cost 1 --inner-folds 0 model
+    cmp a/b/model model
+    same "$(ls -A a/b)" model
+    runpipe p.yaml predict a/b <test.tsv | cmp - <(normalize test.tsv | svmpredict model)
+    runpipe --seed 7 --folds 4 p.yaml cross-validate train.tsv |
+        cmp - <(normalize train.tsv | svmtrain --cost 1 --inner-folds 0 --seed 7 --cross-validate 4)
+}
+
+@test "an experiment's recorded commands repeat it, whatever the paths hold" {
+    pipeline "run: [embed, '$ROOT/pipelines/sample.vec']" "$SVM"
+    out="-it's \$(a) *folder"
+    mv train.tsv './-my "train";.tsv'
+    runpipe -- p.yaml experiment "$out" '-my "train";.tsv' test.tsv
+    mv -- "$out" first
+    same "$(echo first/*)" "$(echo first/{commands.sh,infogain.tsv,metrics.tsv,model,predictions.tsv,report.html})"
+    same "$(column prediction <first/predictions.tsv | wc -l)" 20
+    runpipe --print -- p.yaml experiment "$out" '-my "train";.tsv' test.tsv | cmp - first/commands.sh
+    sh first/commands.sh
+    diff -r -x commands.sh -- first "$out"
+}
+
+@test "an unlabelled test gives predictions, and removes the scores of the run before" {
+    pipeline "$SVM"
+    runpipe p.yaml experiment out train.tsv
+    same "$(column fold <out/predictions.tsv | sort -u | xargs)" '1 2 3'
+    [ -e out/metrics.tsv ]
+    runpipe p.yaml experiment out train.tsv "$ROOT/pipelines/sample-tweets.txt"
+    same "$(echo out/*)" 'out/commands.sh out/model out/predictions.tsv out/report.html'
+}
+
+@test "test texts that occur in training earn a warning" {
+    pipeline "$SVM"
+    runpipe p.yaml experiment out train.tsv test.tsv 2>err.txt
+    run ! grep 'occur in training' err.txt
+    sed -n 2,4p train.tsv >>test.tsv
+    runpipe p.yaml experiment out train.tsv test.tsv 2>err.txt
+    grep '3 of 23 test texts also occur in training' err.txt
+}
+
+@test "several learners share the features and the folds" {
+    pipeline "run: [embed, '$ROOT/pipelines/sample.vec']" "{name: a, ${SVM#\{}" "{name: b, ${SVM#\{}" \
+        'run: ensemble'
+    runpipe --set b.no-ngrams=true p.yaml train out <train.tsv
+    same "$(ls -A out)" $'a.model\nb.model'
+    run ! cmp out/a.model out/b.model
+    same "$(runpipe p.yaml predict out test.tsv | column probability | wc -l)" 20
+    runpipe p.yaml cross-validate train.tsv >folds.tsv
+    same "$(column a.fold <folds.tsv)" "$(column b.fold <folds.tsv)"
+}
+
+@test "overrides reach the right programs" {
+    same "$(cd "$ROOT" && runpipe --print --set vectors='my v.bin' --skip umustats \
+        --set svmtrain.no-ngrams=false --set svmtrain.cost=2 --set svmpredict.threshold=0.3 \
+        --group thread --threads 1 --input-option --format --input-option csv \
+        pipelines/run1.yaml cross-validate in.csv | sed 's/ --scaling.*balanced//')" \
+        "normalize --format csv in.csv | embed 'my v.bin' | svmtrain --cost 2 --seed 1 --group thread --threads 1 --explain --threshold 0.3 --cross-validate 10"
+    pipeline "$SVM"
+    refuses 1 'no stage "embed" to skip' runpipe --skip embed p.yaml cross-validate
+    refuses 1 'cannot set "svm.cost"' runpipe --set svm.cost=1 p.yaml cross-validate
+    refuses 1 'no "vectors" among its files' runpipe --set vectors=x p.yaml cross-validate
+    refuses 2 'unknown action "fit"' runpipe p.yaml fit
+    refuses 2 '--labels belongs to the training file' runpipe --input-option --labels=l.txt \
+        p.yaml experiment out a.txt b.txt
+    refuses 2 'train needs the folder' runpipe p.yaml train
+}
+
+@test "a user's program gets its arguments untouched, and is found from the pipeline's folder" {
+    # shellcheck disable=SC2016 # no shell may expand these
+    pipeline 'run: [./mine, "a b; touch x", "$$HOME", "*"]' "$SVM"
+    script mine 'printf "<%s>" "$@" >arguments.txt; exec cat'
+    mkdir elsewhere && cd elsewhere
+    runpipe ../p.yaml train out ../train.tsv
+    same "$(cat arguments.txt)" "<a b; touch x><\$HOME><*>"
+    [ ! -e x ]
+}
+
+@test "an unknown program is refused with its line before anything runs" {
+    pipeline 'run: ./marks' 'run: umustat' "$SVM"
+    script marks 'touch ran'
+    refuses 1 'p.yaml:6: unknown program "umustat"' runpipe p.yaml train out train.tsv
+    [ ! -e ran ] && [ ! -e out ]
+}
+
+@test "a stage that fails or is killed after whole rows leaves the old model" {
+    pipeline 'run: ./stage' "$SVM"
+    script stage 'exec cat'
+    runpipe p.yaml train out train.tsv
+    cp -r out before
+    script stage 'sed -n 1,50p; kill -9 $$'
+    refuses 1 'stage was killed by signal 9' runpipe p.yaml train out train.tsv
+    refuses 1 'stage was killed by signal 9' runpipe p.yaml cross-validate train.tsv
+    [ ! -s refused.out ]
+    script stage 'sed -n 1,50p; exit 3'
+    refuses 1 'stage failed with status 3' runpipe p.yaml experiment out train.tsv
+    refuses 1 'missing.tsv' runpipe p.yaml experiment out train.tsv missing.tsv
+    diff -r before out
+}
+
+@test "a stage that stops reading is a failure, but a closed output ends quietly" {
+    pipeline 'run: ./stage' "$SVM"
+    awk 'NR == 1 { print; next } { for (i = 0; i < 500; i++) print }' train.tsv >long.tsv
+    script stage 'exec head -n 5'
+    refuses 1 'stage ended without reading all of its input' runpipe p.yaml train out long.tsv
+    script stage 'exec cat'
+    runpipe p.yaml train out train.tsv
+    run bash -c 'runpipe p.yaml predict out long.tsv | head -n 1 >/dev/null; echo "${PIPESTATUS[0]}"'
+    same "$output" 141
+}
+
+@test "an interruption stops every process, even one that ignores it, and leaves no files" {
+    pipeline 'run: ./stage' "$SVM"
+    script stage 'trap "" TERM INT; sleep 60 & echo $$ $! >pids; wait'
+    env --default-signal=INT runpipe p.yaml train new/out train.tsv 3>&- &
+    runner=$!
+    eventually test -s pids
+    kill -INT $runner
+    wait $runner || ended=$?
+    same "$ended" 130
+    read -r stage sleeper <pids
+    eventually is_gone "$stage"
+    eventually is_gone "$sleeper"
+    [ ! -e new ]
+}
+
+@test "a full disk fails the run and leaves the old results" {
+    pipeline "$SVM"
+    runpipe p.yaml experiment out train.tsv
+    cp -r out before
+    refuses 1 'cannot write' bash -c 'ulimit -f 4; runpipe p.yaml experiment out train.tsv test.tsv'
+    diff -r before out
+}
+
+@test "a live row is answered at once" {
+    pipeline "$SVM"
+    runpipe p.yaml train out train.tsv
+    coproc runpipe p.yaml predict out 3>&-
+    input=${COPROC[1]}
+    printf 'id\ttext\n7\thola\n' >&"$input"
+    read -r -t 10 _ <&"${COPROC[0]}"
+    read -r -t 10 id _ <&"${COPROC[0]}"
+    exec {input}>&-
+    same "$id" 7
+}
