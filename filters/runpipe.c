@@ -21,6 +21,7 @@ static const struct option_spec OPTIONS[] = {
     {"seed", "N", "seed of the folds and learners (default: the pipeline's)", .count = &seed},
     {"threads", "N", "threads for each trainer (default: one a core)", .count = &request.nthreads,
      .min = 1, .max = 1024},
+    {"output", "FILE", "write the verdicts to FILE, whole or not at all", .text = &request.output},
     {"print", NULL, "print the equivalent shell commands, and run nothing", .flag = &print},
     {0},
 };
@@ -79,6 +80,9 @@ static void parse_request(const char *action, char **operands, size_t count)
         request.input.nfiles = 1;
         request.test = (struct input){operands + 1, count - 1, options.items, options.count};
     }
+    if (request.output != NULL
+        && (request.action == ACTION_TRAIN || request.action == ACTION_EXPERIMENT))
+        program_misused("%s writes only in its folder; drop --output", action);
     if (test_options.count > 0 && request.test.nfiles == 0)
         program_misused("--test-option needs an experiment with a test file");
 }

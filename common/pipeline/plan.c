@@ -231,6 +231,8 @@ bool plan_make(struct plan *plan, const struct pipeline *pipeline, const struct 
         plan_training_from_file(&planner);
     } else {
         begin_job(&planner, NULL, NULL);
+        if (request->output != NULL)
+            plan->jobs[0].output = string_from(span_of(request->output));
         add_features(&planner);
         if (request->action == ACTION_TRAIN)
             add_model(&planner, learner, add_trainer(&planner, learner));

@@ -18,6 +18,7 @@ struct input {
 struct request {
     enum action action;
     const char *folder; /* of the models and results; NULL for cross-validation */
+    const char *output; /* of the verdicts, where no folder is written; NULL is standard output */
     struct input input;
     struct input test; /* of an experiment; with no file, it cross-validates */
     const char *group; /* may be NULL */

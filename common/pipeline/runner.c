@@ -117,11 +117,25 @@ static bool run_staged(const struct pipeline *pipeline, const struct request *re
     return ok;
 }
 
+static bool run_into_file(const struct pipeline *pipeline, const struct request *request,
+                          struct error *err)
+{
+    struct request diverted = *request;
+    struct replacement file;
+
+    if (!replacement_open(&file, request->output, err))
+        return false;
+    if (file.temporary != NULL)
+        diverted.output = file.temporary;
+    return replacement_close(&file, run_in(request->folder, pipeline, &diverted, err), err);
+}
+
 bool pipeline_run(const struct pipeline *pipeline, const struct request *request, struct error *err)
 {
     jobs_begin();
 
     bool ok = writes_folder(request) ? run_staged(pipeline, request, err)
+        : request->output != NULL    ? run_into_file(pipeline, request, err)
                                      : run_in(request->folder, pipeline, request, err);
 
     jobs_end();

@@ -4,8 +4,8 @@
 
 #include "common/pipeline/plan.h"
 
-/* On failure, the request's folder is left as it was. A signal that would end the process does
- * so, once the stages are stopped and their files removed. */
+/* On failure, the request's folder or output file is left as it was. A signal that would end the
+ * process does so, once the stages are stopped and their files removed. */
 MUST_USE bool pipeline_run(const struct pipeline *pipeline, const struct request *request,
                            struct error *err);
 

@@ -91,8 +91,8 @@ static bool add_words(struct sentence_encoder *encoder, const struct span *words
             encoder->has_vector[number] = scale_to_unit(unit, encoder->padded_width);
         }
         __builtin_prefetch(unit);
-        units[nunits] = unit;
-        nunits += encoder->has_vector[number];
+        if (encoder->has_vector[number])
+            units[nunits++] = unit;
     }
     add_units(encoder->sentence, encoder->padded_width, units, nunits);
     *nadded += nunits;

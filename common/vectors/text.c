@@ -20,6 +20,7 @@ struct lines {
     struct bytes *bytes;
     size_t number;
     size_t offset, next_offset; /* of this line and the next, in the file */
+    bool spaced; /* the line before ended in a space, as all do that fastText writes */
 };
 
 static struct span without_trailing_space(struct span line)
@@ -32,24 +33,32 @@ static struct span without_trailing_space(struct span line)
 /* False at the end, and on failure, which sets err. */
 static bool next_line(struct lines *lines, struct span *line, struct error *err)
 {
-    for (;;) {
-        struct span unread = bytes_unread(lines->bytes), rest = unread;
+    struct span unread, rest;
 
+    for (;;) {
+        rest = unread = bytes_unread(lines->bytes);
         *line = span_cut(&rest, '\n');
         if (line->len > LONGEST_LINE)
             return error_at(err, lines->bytes->name, lines->number + 1,
                             "a line of over %d MiB; " VECTORS_CURE, LONGEST_LINE >> 20);
-        if (line->len < unread.len || bytes_ended(lines->bytes)) {
-            bytes_take(lines->bytes, unread.len - rest.len);
-            lines->offset = lines->next_offset;
-            lines->next_offset += unread.len - rest.len;
-            lines->number++;
-            *line = without_trailing_space(*line);
-            return unread.len > 0;
-        }
+        if (line->len < unread.len || bytes_ended(lines->bytes))
+            break;
         if (!bytes_fill(lines->bytes, err))
             return false;
     }
+    if (unread.len == 0)
+        return false;
+    bytes_take(lines->bytes, unread.len - rest.len);
+    lines->offset = lines->next_offset;
+    lines->next_offset += unread.len - rest.len;
+    lines->number++;
+    if (lines->spaced && without_trailing_space(*line).len == unread.len)
+        return error_at(err, lines->bytes->name, lines->number,
+                        "truncated: the last line stops short, perhaps within a number; copy the "
+                        "file again, or end that line");
+    lines->spaced = span_ends(*line, " ");
+    *line = without_trailing_space(*line);
+    return true;
 }
 
 /* BYTEMASK_WIDTH bytes after the text must be readable. */

@@ -110,6 +110,7 @@ values() {
     refused '3 2\na 3 4\nb 0 2\n' ': truncated: 2 words, but the first line promises 3'
     refused '1 2\na 3 4\nb 0 2\n' ':3: more words than the 1'
     refused '2 2\na 3 4\nb 0' ':3: 1 values after "b"'
+    refused '2 2\na 3 4 \nb 0 0.1' ':3: truncated: the last line stops short'
     refused '1 2\na 0,5 4\n' ':2: value 1 is "0,5"'
     refused '1 2\na 1 nan\n' ':2: value 2 is "nan"'
     refused 'a 3 4\n' ':1: this is a text file, but does not start with the number of words'

@@ -36,7 +36,10 @@ is_gone() {
     normalize train.tsv | svmtrain --cost 1 --inner-folds 0 model
     cmp a/b/model model
     same "$(ls -A a/b)" model
-    runpipe p.yaml predict a/b <test.tsv | cmp - <(normalize test.tsv | svmpredict model)
+    normalize test.tsv | svmpredict model >expected.tsv
+    runpipe p.yaml predict a/b <test.tsv | cmp - expected.tsv
+    runpipe --output saved.tsv p.yaml predict a/b test.tsv
+    cmp saved.tsv expected.tsv
     runpipe --seed 7 --folds 4 p.yaml cross-validate train.tsv |
         cmp - <(normalize train.tsv | svmtrain --cost 1 --inner-folds 0 --seed 7 --cross-validate 4)
 }
@@ -127,6 +130,7 @@ is_gone() {
     [ ! -s refused.out ]
     script stage 'sed -n 1,50p; exit 3'
     refuses 1 'stage failed with status 3' runpipe p.yaml experiment out train.tsv
+    refuses 1 'stage failed' runpipe --output out/verdicts.tsv p.yaml predict out train.tsv
     refuses 1 'missing.tsv' runpipe p.yaml experiment out train.tsv missing.tsv
     diff -r before out
 }
