@@ -198,7 +198,7 @@ class Races:
             if len(ranking) != len(gains):  # Weka exits with 0 even when it fails
                 raise Failed(f"Weka ranked {len(ranking)} of {len(gains)} features: {theirs.said}")
             gap = max(abs(float(gain) - float(gains[name])) for gain, name in ranking)
-            remarks = f"{len(ranking)} gains agree within {gap:.0e}"
+            remarks = f"{len(ranking)} gains differ by at most {gap:.6f}"
             yield row(f"`infogain`, {count_rows(corpus)}", "Weka", ours, theirs, remarks)
 
     def bert(self, checkpoint: Path) -> Rows:
