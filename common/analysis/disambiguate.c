@@ -16,21 +16,28 @@ static bool is_first_word(const struct term *term)
         || (term[-1].opens_sentence && !term_is_word(term - 1));
 }
 
+/* Newspapers have no mentions, links or emoji, so the tagger takes them for the text's edge. */
+static const struct word_clues *clues_of(const struct term *term)
+{
+    static const struct word_clues edge;
+
+    return term->kind >= TOKEN_MENTION && term->kind <= TOKEN_EMOTICON ? &edge : &term->word->clues;
+}
+
 unsigned describe_to_tagger(const struct term *term, struct tagger_context *context)
 {
     bool capital = looks_like_name(term);
 
     *context = (struct tagger_context){
-        .previous = &term[-1].word->clues,
+        .previous = clues_of(term - 1),
         .word = &term->word->clues,
-        .next = &term[1].word->clues,
+        .next = clues_of(term + 1),
         .class_before = term[-1].morphology.class,
         .class_two_before = term->opens_sentence ? CLASS_PUNCT : term[-2].morphology.class,
         .capital = capital,
         .opens_sentence = is_first_word(term),
         .next_capital = looks_like_name(term + 1),
     };
-    /* Newspapers have no mentions or emoji, which part clauses as punctuation does. */
     if (context->class_before > CLASS_PUNCT)
         context->class_before = CLASS_PUNCT;
     return term->word->classes | capital * CLASS(PROPN);
@@ -55,12 +62,11 @@ static bool refers_to_you(const struct term *term)
     return first.person == 2 && has_class(first, CLASS(DET) | CLASS(PRON));
 }
 
-/* "Come" alone says what someone does; after a mention or before "tu" it is a command. */
+/* "Come" alone says what someone does; before "tu" or "te" it is a command. */
 static bool is_in_command(const struct term *term)
 {
     return opens_clause(term)
-        && (term[-1].kind == TOKEN_MENTION || refers_to_you(term + 1)
-            || (term_is_word(term + 1) && refers_to_you(term + 2)));
+        && (refers_to_you(term + 1) || (term_is_word(term + 1) && refers_to_you(term + 2)));
 }
 
 static int merit_as_verb(const struct term *term, const struct reading *reading)
@@ -110,6 +116,37 @@ static struct reading *choose_reading(const struct term *term, unsigned classes)
     return is_finite_verb(reading->morphology) ? choose_verb(term, reading) : reading;
 }
 
+static bool may_be(const struct term *term, unsigned classes)
+{
+    return (term->word->classes & classes) != 0;
+}
+
+/* Cases that are common in posts and absent from newspapers. */
+static unsigned narrow_for_posts(const struct term *term, unsigned allowed)
+{
+    struct morphology first = term->word->readings[0].morphology;
+    struct morphology next = term[1].word->readings[0].morphology;
+
+    if ((allowed & CLASS(VERB)) == 0 || allowed == CLASS(VERB))
+        return allowed;
+    /* "Chinga tu madre", "cierra tu cuenta". */
+    if (next.class == CLASS_DET && next.person == 2 && has_class(first, NOMINALS)
+        && opens_clause(term))
+        return CLASS(VERB);
+    /* "Estas bien loco": without its accent, but no "estas" could go with what follows. */
+    if (first.class == CLASS_DET && term->word->spelling_len >= 4
+        && span_starts(word_spelling(term->word), "esta"))
+        return may_be(term + 1, NOMINALS | CLASS(NUM) | CLASS(DET)) && !may_be(term + 1, CLASS(ADV))
+                && next.gender != MASCULINE && next.number == first.number
+            ? allowed
+            : CLASS(VERB);
+    /* "Pinches" is a verb only in "no te pinches". */
+    if ((term->quirks & QUIRK_RUDE) != 0 && has_class(first, NOMINALS)
+        && !term_is(term - 1, CLASS(PRON) | CLASS(AUX)))
+        return allowed & ~CLASS(VERB);
+    return allowed;
+}
+
 void disambiguate(const struct tagger *tagger, struct post *post)
 {
     for (struct term *term = post->terms; term < post->terms + post->count; term++) {
@@ -117,14 +154,9 @@ void disambiguate(const struct tagger *tagger, struct post *post)
 
         if ((classes & (classes - 1)) != 0 || term->typing.opens_with_capital) {
             struct tagger_context context;
-            unsigned allowed = describe_to_tagger(term, &context);
+            unsigned allowed = narrow_for_posts(term, describe_to_tagger(term, &context));
 
-            /* A bare noun hardly ever comes before "tu": "chinga tu madre", "baja tu tono". */
-            classes = (allowed & CLASS(VERB)) != 0 && (allowed & CLASS(ADP)) == 0
-                    && refers_to_you(term + 1)
-                    && term[1].word->readings[0].morphology.class == CLASS_DET && opens_clause(term)
-                ? CLASS(VERB)
-                : 1U << tagger_choose(tagger, &context, allowed);
+            classes = 1U << tagger_choose(tagger, &context, allowed);
         }
         term->reading = choose_reading(term, classes);
         term->morphology = term->reading->morphology;

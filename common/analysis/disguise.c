@@ -34,8 +34,8 @@ static const struct {
     {"ar", "a as an e es en o ado ada ados adas ando ate arte aste"},
     {"er", "e es en a as an o ido ida idos idas ete erte"},
     {"on", "ona ones onas"},
-    {"o", "a os as ito ita itos itas"},
-    {"a", "as ita itas"},
+    {"o", "a os as"},
+    {"a", "as"},
     {"e", "es"},
     {"l", "les"},
     {"r", "res ra ras"},
@@ -242,9 +242,16 @@ static bool lacks_only_vowels(struct span typed, struct span plain)
 static uint32_t rudeness_needed(struct span typed, struct span plain)
 {
     bool only_cut_short = memcmp(typed.data, plain.data, typed.len) == 0;
-    size_t evidence = typed.len - only_cut_short;
+    bool unpronounceable = true;
 
-    return evidence >= 5 ? 1 : evidence == 4 ? RUDE_ENTRY : 2 * RUDE_ENTRY + 1;
+    /* A final vowel may stay, to show the gender: "pndja". */
+    for (size_t i = 1; i + 1 < typed.len; i++)
+        unpronounceable &= !is_plain_vowel(typed.data[i]);
+    if (unpronounceable)
+        return RUDE_ENTRY * (typed.len >= 4 ? 1 : 5 - typed.len);
+    return typed.len - only_cut_short >= 4 && plain.len - typed.len <= typed.len / 3
+        ? 2 * RUDE_ENTRY
+        : UINT16_MAX;
 }
 
 bool undo_dropped_vowels(const struct disguises *disguises, struct span typed,

@@ -1,5 +1,6 @@
 /* From tokens to terms. They are one to one, except where knowing Spanish says otherwise. */
 #include "common/analysis/post.h"
+#include "common/base/hash.h"
 #include "common/base/memory.h"
 #include "common/base/utf8.h"
 
@@ -17,20 +18,55 @@ static const struct term BOUNDARY = {
     .opens_sentence = true,
 };
 
-static struct term *add_term(struct analyser *analyser, const struct token *token)
+/* Terms are looked up in batches, which memory serves faster than one by one. */
+struct gatherer {
+    struct analyser *analyser;
+    struct word_key keys[32];
+    size_t nkeys;
+};
+
+static void look_up_batch(struct gatherer *gatherer)
 {
+    struct word_cache *cache = &gatherer->analyser->cache;
+    struct term *term =
+        gatherer->analyser->room + 1 + gatherer->analyser->post.count - gatherer->nkeys;
+
+    for (size_t i = 0; i < gatherer->nkeys; i++)
+        word_cache_prefetch_word(cache, &gatherer->keys[i]);
+    for (struct word_key *key = gatherer->keys; key < gatherer->keys + gatherer->nkeys;
+         key++, term++) {
+        term->word = word_cache_find(cache, key);
+        /* "PT" and "TNT" are initials; in small letters they would be rude words. */
+        if ((term->word->quirks & QUIRK_VOWELS) != 0 && key->spelling.len <= 3
+            && term->typing.capitals > 1) {
+            key->literal = true;
+            term->word = word_cache_find(cache, key);
+        }
+        term->reading = term->word->readings;
+        term->quirks |= term->word->quirks;
+    }
+    gatherer->nkeys = 0;
+}
+
+static struct term *add_term(struct gatherer *gatherer, const struct token *token)
+{
+    struct analyser *analyser = gatherer->analyser;
+
+    if (gatherer->nkeys == COUNT_OF(gatherer->keys))
+        look_up_batch(gatherer);
     RESERVE(analyser->room, analyser->capacity, analyser->post.count + 3);
     struct term *term = &analyser->room[++analyser->post.count];
-    struct spelling spelling;
-    struct typing typing = spelling_of_token(token, &spelling);
-    struct word *word = word_cache_find(&analyser->cache, &spelling, token->kind);
+    struct word_key *key = &gatherer->keys[gatherer->nkeys++];
+    struct typing typing = spelling_of_token(token, &key->spelling);
 
+    key->hash = (uint32_t)hash_span(spelling_span(&key->spelling));
+    key->kind = token->kind;
+    key->literal = false;
+    word_cache_prefetch_slot(&analyser->cache, key);
     *term = (struct term){
         .typed = token->text,
-        .word = word,
-        .reading = word->readings,
-        .quirks = word->quirks | typing.has_look_alikes * QUIRK_LOOK_ALIKES
-            | typing.has_invisibles * QUIRK_INVISIBLES,
+        .quirks =
+            typing.has_look_alikes * QUIRK_LOOK_ALIKES | typing.has_invisibles * QUIRK_INVISIBLES,
         .typing = typing,
         .kind = token->kind,
         .opens_sentence = token->starts_line,
@@ -49,7 +85,7 @@ static bool is_small(char byte)
 }
 
 /* #FueraPendejo is two words; the first keeps the sign, and so counts as the hashtag. */
-static void add_hashtag(struct analyser *analyser, const struct token *hashtag)
+static void add_hashtag(struct gatherer *gatherer, const struct token *hashtag)
 {
     struct token piece = *hashtag;
     const char *end = span_end(hashtag->text);
@@ -57,12 +93,12 @@ static void add_hashtag(struct analyser *analyser, const struct token *hashtag)
     for (const char *at = piece.text.data + 2; at < end; at++) {
         if (is_capital(*at) && is_small(at[-1])) {
             piece.text = span_between(piece.text.data, at);
-            add_term(analyser, &piece);
+            add_term(gatherer, &piece);
             piece = (struct token){.text.data = at, .kind = TOKEN_WORD};
         }
     }
     piece.text = span_between(piece.text.data, end);
-    add_term(analyser, &piece);
+    add_term(gatherer, &piece);
 }
 
 static bool is_one_character(const struct token *token)
@@ -98,7 +134,11 @@ static const struct token *next_piece(const struct token *piece, const struct to
         return NULL;
     if (is_letter(piece) && is_letter(piece + 2))
         return piece + 2;
-    return piece->kind == TOKEN_WORD && piece[2].kind == TOKEN_WORD && touches_next(piece)
+    /* After a whole word, a full stop is just a missing space: "madre.es". */
+    bool joins = span_is(piece[1].text, "-") || span_is(piece[1].text, "_")
+        || (span_is(piece[1].text, ".") && piece->text.len <= 3);
+
+    return joins && piece->kind == TOKEN_WORD && piece[2].kind == TOKEN_WORD && touches_next(piece)
             && touches_next(piece + 1)
         ? piece + 2
         : NULL;
@@ -125,7 +165,7 @@ static struct scattered find_scattered(struct resolver *resolver, const struct t
         spelling_append(&joined, piece->text);
         only_letters &= is_letter(piece);
         has_letter |= piece->kind == TOKEN_WORD;
-        if (joined.len < 3)
+        if (joined.len < (only_letters ? 3 : 4))
             continue;
         spelling_of_token(&(struct token){.text = spelling_span(&joined)}, &spelling);
         enum familiarity familiarity = resolver_glance(resolver, spelling_span(&spelling));
@@ -140,36 +180,36 @@ static struct scattered find_scattered(struct resolver *resolver, const struct t
 }
 
 /* Adds the term that starts at `token`, and returns its last token. */
-static const struct token *add_next(struct analyser *analyser, const struct token *token,
+static const struct token *add_next(struct gatherer *gatherer, const struct token *token,
                                     const struct token *end)
 {
     if (token->kind == TOKEN_HASHTAG) {
-        add_hashtag(analyser, token);
+        add_hashtag(gatherer, token);
         return token;
     }
     if (end - token > 2 && token[1].text.len <= 4 && next_piece(token, end) != NULL) {
-        struct scattered found = find_scattered(&analyser->cache.resolver, token, end);
+        struct scattered found = find_scattered(&gatherer->analyser->cache.resolver, token, end);
 
         if (found.last != NULL) {
             struct token whole = {spelling_span(&found.joined), TOKEN_WORD, token->starts_line};
-            struct term *term = add_term(analyser, &whole);
+            struct term *term = add_term(gatherer, &whole);
 
             term->typed = span_between(token->text.data, span_end(found.last->text));
             term->quirks |= QUIRK_SPACED;
             return found.last;
         }
     }
-    add_term(analyser, token);
+    add_term(gatherer, token);
     return token;
 }
 
-/* A sentence keeps the marks and emoji that trail it. */
+/* A sentence keeps the marks, emoji, mentions and links that trail it. */
 static void mark_sentences(struct post *post)
 {
     bool ended = true;
 
     for (struct term *term = post->terms; term < post->terms + post->count; term++) {
-        bool trails = term->kind >= TOKEN_LINK && !span_starts(term->typed, "¿")
+        bool trails = term->kind >= TOKEN_MENTION && !span_starts(term->typed, "¿")
             && !span_starts(term->typed, "¡") && term > post->terms;
 
         term->opens_sentence |= ended && !trails;
@@ -180,15 +220,19 @@ static void mark_sentences(struct post *post)
 void gather_terms(struct analyser *analyser, struct span text)
 {
     struct post *post = &analyser->post;
+    struct gatherer gatherer;
 
+    gatherer.analyser = analyser;
+    gatherer.nkeys = 0;
     tokenize(text, &analyser->tokens);
+    RESERVE(analyser->room, analyser->capacity, analyser->tokens.count + 2);
     *post = (struct post){.text = text, .serial = post->serial % UINT32_MAX + 1};
     for (size_t i = 0; i < analyser->tokens.count; i++) {
         const struct token *tokens = analyser->tokens.items;
 
-        i = (size_t)(add_next(analyser, &tokens[i], tokens + analyser->tokens.count) - tokens);
+        i = (size_t)(add_next(&gatherer, &tokens[i], tokens + analyser->tokens.count) - tokens);
     }
-    RESERVE(analyser->room, analyser->capacity, post->count + 2);
+    look_up_batch(&gatherer);
     post->terms = analyser->room + 1;
     post->terms[-1] = post->terms[post->count] = BOUNDARY;
     mark_sentences(post);

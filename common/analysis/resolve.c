@@ -116,12 +116,20 @@ static void add_accented_twins(const struct candidate *candidate, struct analyse
     }
 }
 
-/* Hunspell has "chaira", a cobbler's knife; in a post it is the feminine of the insult "chairo". */
-static void prefer_rude_base(const struct resolver *resolver, const struct candidate *candidate,
-                             struct analyses *out)
+/* Hunspell lists "dámelo" whole, like a noun. It has "chaira", a cobbler's knife, which in a
+ * post is the feminine of the insult "chairo". */
+static void improve_guess(const struct resolver *resolver, const struct candidate *candidate,
+                          struct analyses *out)
 {
     struct analyses derived;
 
+    derived.count = 0;
+    if (candidate->plain.len < candidate->word.len)
+        analyse_as_verb(candidate->word, &candidate->known, &derived);
+    if (derived.count > 0 && derived.items[0].morphology.clitics > 0) {
+        out->items[0] = derived.items[0];
+        return;
+    }
     derived.count = 0;
     analyse_as_nominal(candidate->word, &candidate->known, &derived);
     if (derived.count > 0 && is_rude_word(resolver->lexicon, &derived.items[0].lemma)) {
@@ -157,7 +165,7 @@ static bool as_written(const struct resolver *resolver, const struct candidate *
         return false;
     }
     if (!has_class(out->items[0].morphology, VERBS))
-        prefer_rude_base(resolver, candidate, out);
+        improve_guess(resolver, candidate, out);
     return true;
 }
 
@@ -291,25 +299,42 @@ static bool as_undone(struct resolver *resolver, struct span word,
     return true;
 }
 
-/* Short words and those that open with a figure are codes ("ps4", "4to") unless they are rude. */
+static bool is_figure(char byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
+/* "ps4", "4to" and "sub15" are codes; in "pr0fe" the figure stands among letters. */
+static bool looks_like_code(struct span word)
+{
+    for (size_t i = 0; i < word.len; i++)
+        if (is_figure(word.data[i]) && (i == 0 || i + 1 == word.len || is_figure(word.data[i + 1])))
+            return true;
+    return word.len <= 4;
+}
+
 static bool as_signs(struct resolver *resolver, struct span word, struct resolution *result)
 {
+    bool inclusive = span_ends(word, "@") || span_ends(word, "@s"); /* "amig@s" */
     struct spelling letters;
 
     for (unsigned reading = 0; reading < SIGN_READINGS && read_signs(word, reading, &letters);
          reading++) {
         struct span read = spelling_span(&letters);
+        bool exact = as_known(resolver, read, result);
 
-        if (!as_known(resolver, read, result) && !as_stretched(resolver, read, result)
-            && !as_undone(resolver, read, undo_respelling, 0, result))
+        if (!exact
+            && (word.len <= 4
+                || (!as_stretched(resolver, read, result)
+                    && !as_undone(resolver, read, undo_respelling, 0, result))))
             continue;
-        bool rude = is_rude(resolver->lexicon, &result->analyses) && word.len > 3;
-        bool inclusive = span_ends(word, "@") || span_ends(word, "@s"); /* "amig@s" */
+        bool rude = is_rude(resolver->lexicon, &result->analyses) && word.len > 2;
 
         result->quirks = inclusive && !rude ? QUIRK_SLANG : QUIRK_SIGNS;
-        if (rude || inclusive || (word.len > 4 && word.data[0] >= 'a'))
+        if (rude || (exact && (inclusive || !looks_like_code(word))))
             return true;
-        *result = (struct resolution){0};
+        result->quirks = 0;
+        result->analyses.count = 0;
     }
     return false;
 }
@@ -379,10 +404,23 @@ static bool has_signs(struct span word)
     return false;
 }
 
+/* A star after a whole word marks a correction, and masks nothing: "mal*". */
+static bool as_corrected(const struct resolver *resolver, struct span word,
+                         struct resolution *result)
+{
+    struct analyses found;
+    struct spelling plain = unaccented((struct span){word.data, word.len - 1});
+
+    if (!span_ends(word, "*"))
+        return false;
+    find_base(resolver, spelling_span(&plain), &found);
+    return any_sure(&found) && as_known(resolver, (struct span){word.data, word.len - 1}, result);
+}
+
 static bool as_disguised(struct resolver *resolver, struct span word, struct resolution *result)
 {
     if (has_signs(word))
-        return as_signs(resolver, word, result)
+        return as_signs(resolver, word, result) || as_corrected(resolver, word, result)
             || as_undone(resolver, word, undo_masks, QUIRK_MASKS, result)
             || as_interleaved(resolver, word, result);
     return (word.len > 3
@@ -402,12 +440,13 @@ static void as_unknown(const struct resolver *resolver, struct span word, struct
         result->quirks = is_joined(resolver, word) ? QUIRK_JOINED : QUIRK_UNKNOWN;
 }
 
-void resolve_word(struct resolver *resolver, struct span word, struct resolution *resolution)
+void resolve_word(struct resolver *resolver, struct span word, bool literally,
+                  struct resolution *resolution)
 {
     resolution->quirks = 0;
     resolution->analyses.count = 0;
     if (!as_known(resolver, word, resolution) && !as_stretched(resolver, word, resolution)
-        && !as_disguised(resolver, word, resolution))
+        && (literally || !as_disguised(resolver, word, resolution)))
         as_unknown(resolver, word, resolution);
     if (is_rude(resolver->lexicon, &resolution->analyses))
         resolution->quirks |= QUIRK_RUDE;

@@ -41,8 +41,9 @@ struct resolution {
     struct analyses analyses; /* at least one */
 };
 
-/* word is a spelling_of_token. */
-void resolve_word(struct resolver *resolver, struct span word, struct resolution *resolution);
+/* word is a spelling_of_token. Taken `literally`, it is never a disguise. */
+void resolve_word(struct resolver *resolver, struct span word, bool literally,
+                  struct resolution *resolution);
 
 enum familiarity { UNFAMILIAR, FAMILIAR, RUDE_WORD };
 

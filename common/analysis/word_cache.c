@@ -1,12 +1,18 @@
 #include "common/analysis/word_cache.h"
 
+#include "common/base/bytemask.h"
 #include "common/base/hash.h"
 #include "common/base/memory.h"
 #include "common/base/utf8.h"
 #include "common/spanish/sound.h"
 
-/* The budget holds about 170,000 words, more than a quarter of a million tweets use. */
-enum { BLOCK_SIZE = 1 << 20, BLOCK_BUDGET = 32, MAX_READINGS = 10 };
+/* A block is one huge page. The budget holds about 170,000 words, more than a quarter of a million
+ * tweets use. */
+enum {
+    BLOCK_SIZE = (2 << 20) - sizeof(void *) - WORD_TEXT_SLACK,
+    BLOCK_BUDGET = 16,
+    MAX_READINGS = 10
+};
 
 struct block {
     struct block *older;
@@ -33,7 +39,7 @@ void *word_cache_allocate(struct word_cache *cache, size_t size)
 {
     size = (size + sizeof(void *) - 1) / sizeof(void *) * sizeof(void *);
     if (cache->blocks == NULL || cache->used + size > BLOCK_SIZE) {
-        struct block *block = reallocate(NULL, 1, sizeof *block);
+        struct block *block = allocate_aligned(1, sizeof *block);
 
         block->older = cache->blocks;
         cache->blocks = block;
@@ -146,16 +152,19 @@ static unsigned draft_other(struct draft *draft, struct span spelling, enum toke
     return draft->classes;
 }
 
-static struct word *make_word(struct word_cache *cache, struct span spelling, enum token_kind kind)
+static struct word *make_word(struct word_cache *cache, const struct word_key *key)
 {
-    struct word head = {.kind = kind, .spelling_len = spelling.len};
+    struct span spelling = spelling_span(&key->spelling);
+    enum token_kind kind = key->kind;
+    struct word head = {
+        .hash = key->hash, .kind = kind, .literal = key->literal, .spelling_len = spelling.len};
     struct draft draft = {.len = spelling.len};
 
     memcpy(draft.text, spelling.data, spelling.len);
     if (kind == TOKEN_WORD || kind == TOKEN_HASHTAG) {
         struct resolution resolution;
 
-        resolve_word(&cache->resolver, spelling, &resolution);
+        resolve_word(&cache->resolver, spelling, key->literal, &resolution);
         head.classes = draft_word(&draft, &resolution, &head.clues);
         /* Hashtags are run together and unaccented by custom. */
         head.quirks = resolution.quirks
@@ -183,7 +192,7 @@ static struct word *make_word(struct word_cache *cache, struct span spelling, en
 static void grow(struct word_cache *cache)
 {
     size_t nslots = cache->nslots > 0 ? 4 * cache->nslots : 2048;
-    struct word **slots = allocate(nslots, sizeof *slots);
+    struct word **slots = allocate_aligned(nslots, sizeof *slots);
 
     for (size_t i = 0; i < cache->nslots; i++) {
         if (cache->slots[i] == NULL)
@@ -199,25 +208,31 @@ static void grow(struct word_cache *cache)
     cache->nslots = nslots;
 }
 
-struct word *word_cache_find(struct word_cache *cache, const struct spelling *spelling,
-                             enum token_kind kind)
+static bool has_key(const struct word *word, const struct word_key *key)
 {
-    struct span text = spelling_span(spelling);
-    uint32_t hash = (uint32_t)hash_span(text);
+    if (word->hash != key->hash || word->kind != key->kind || word->literal != key->literal
+        || word->spelling_len != key->spelling.len)
+        return false;
+    if (word->spelling_len > sizeof(byte_vector))
+        return span_equal(word_spelling(word), spelling_span(&key->spelling));
+    uint64_t differing =
+        byte_vector_bits(byte_vector_load(word->text) != byte_vector_load(key->spelling.text));
 
-    if (cache->count >= cache->nslots / 2)
+    return (differing & ((1U << word->spelling_len) - 1)) == 0;
+}
+
+struct word *word_cache_find(struct word_cache *cache, const struct word_key *key)
+{
+    if (cache->count >= cache->nslots / 3)
         grow(cache);
-    for (size_t at = hash;; at++) {
+    for (size_t at = key->hash;; at++) {
         struct word **slot = &cache->slots[at & (cache->nslots - 1)];
 
         if (*slot == NULL) {
-            *slot = make_word(cache, text, kind);
-            (*slot)->hash = hash;
             cache->count++;
-            return *slot;
+            return *slot = make_word(cache, key);
         }
-        if ((*slot)->hash == hash && (*slot)->kind == kind
-            && span_equal(word_spelling(*slot), text))
+        if (has_key(*slot, key))
             return *slot;
     }
 }
@@ -238,6 +253,8 @@ void word_cache_trim(struct word_cache *cache)
 {
     if (cache->nblocks > BLOCK_BUDGET)
         forget_words(cache);
+    if (cache->slots == NULL)
+        grow(cache);
 }
 
 void word_cache_free(struct word_cache *cache)

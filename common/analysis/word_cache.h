@@ -25,6 +25,7 @@ struct word {
     uint32_t quirks;
     uint32_t last_post; /* for counting distinct words */
     uint8_t kind;       /* enum token_kind */
+    bool literal;
     uint8_t nreadings;
     uint8_t letters, syllables;
     uint8_t spelling_len;
@@ -39,14 +40,38 @@ struct word_cache {
     size_t nblocks, used; /* bytes used of the newest */
 };
 
+struct word_key {
+    struct spelling spelling;
+    uint32_t hash; /* of the spelling */
+    uint8_t kind;  /* enum token_kind */
+    bool literal;  /* as resolve_word has it */
+};
+
 /* Valid until word_cache_trim. */
-struct word *word_cache_find(struct word_cache *cache, const struct spelling *spelling,
-                             enum token_kind kind);
+struct word *word_cache_find(struct word_cache *cache, const struct word_key *key);
+
+/* Most of a lookup is waiting for memory, twice: for the slot and then for the word. Calling
+ * these for all of a post's words, in turn, lets the waits overlap. */
+static inline void word_cache_prefetch_slot(const struct word_cache *cache,
+                                            const struct word_key *key)
+{
+    __builtin_prefetch(&cache->slots[key->hash & (cache->nslots - 1)]);
+}
+
+static inline void word_cache_prefetch_word(const struct word_cache *cache,
+                                            const struct word_key *key)
+{
+    const char *word = (const char *)cache->slots[key->hash & (cache->nslots - 1)];
+
+    /* Its readings and its first profile follow it. */
+    for (uintptr_t line = 0; line < 3; line++)
+        __builtin_prefetch(word != NULL ? word + 64 * line : NULL);
+}
 
 /* Memory that lasts as long as the words do; it is not zeroed. */
 void *word_cache_allocate(struct word_cache *cache, size_t size);
 
-/* Empties the cache if it has outgrown its budget. */
+/* Call before each post: empties the cache if it has outgrown its budget. */
 void word_cache_trim(struct word_cache *cache);
 
 void word_cache_free(struct word_cache *cache);

@@ -34,9 +34,9 @@ void *allocate_aligned(size_t count, size_t size)
 {
     if (count > SIZE_MAX / 2 / size)
         return or_exit(NULL);
-    /* Faulting a large array in by small pages takes several times longer than zeroing it. */
-    size_t alignment = count * size >= 16 * (size_t)HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
-    size_t bytes = (count * size / alignment + 1) * alignment;
+    /* On small pages, a large array is slow to fault in, and slow to read at random. */
+    size_t alignment = count * size >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
+    size_t bytes = ((count > 0 ? count : 1) * size + alignment - 1) / alignment * alignment;
     void *items = or_exit(aligned_alloc(alignment, bytes));
 
     if (alignment == HUGE_PAGE)

@@ -40,7 +40,7 @@ enum role {
 struct sentence {
     struct term *first, *end;
     uint64_t traits;
-    bool about_you, about_me, has_mention;
+    bool about_you, about_me;
 };
 
 /* Decides whom each insult is aimed at, and gives its terms their role. */

@@ -44,7 +44,7 @@ static struct sentence sentence_at(struct term *first)
         sentence.about_you |=
             literal & (is_about_you(term->morphology) | (term->morphology.tense == IMPERATIVE));
         sentence.about_me |= is_about_me(term->morphology);
-        sentence.has_mention |= term->kind == TOKEN_MENTION;
+
     } while (!sentence.end->opens_sentence);
     return sentence;
 }

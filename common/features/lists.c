@@ -39,12 +39,10 @@ static void step(struct walk *walk, const uint32_t *nodes, size_t nnodes, const 
 
     walk->nreached = 0;
     for (size_t n = 0; n < nnodes; n++) {
-        uint64_t followers = walk->lexicon->followers[nodes[n]];
-
-        if ((followers >> ANY_WORD & 1) != 0)
+        if (edge_may_exist(walk->lexicon, nodes[n], ANY_WORD))
             follow(walk, nodes[n], ANY_WORD, classes, false);
         for (size_t i = 0; i < profile->nsymbols; i++)
-            if ((followers >> profile->symbols[i] % 64 & 1) != 0)
+            if (edge_may_exist(walk->lexicon, nodes[n], profile->symbols[i]))
                 follow(walk, nodes[n], profile->symbols[i], classes, i < profile->nforms);
     }
 }

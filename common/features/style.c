@@ -4,7 +4,7 @@
 #include "common/text/unicode.h"
 
 struct sums {
-    size_t words, distinct, letters, syllables, capitals;
+    size_t words, distinct, letters, syllables, capitals, address_characters;
     size_t foreign, unknown, spanish;
     size_t classes[NCLASSES];
 };
@@ -126,7 +126,8 @@ static void count_reply(struct tally *tally, const struct lexicon *lexicon,
                    mention);
 }
 
-static void count_characters(struct tally *tally, struct span text)
+/* Mentions and links are left out, each with a space, since their length is not the author's. */
+static void count_characters(struct tally *tally, struct span text, const struct sums *sums)
 {
     uint32_t characters = 0, spaces = 0, breaks = 0;
 
@@ -135,9 +136,12 @@ static void count_characters(struct tally *tally, struct span text)
         spaces += text.data[i] == ' ';
         breaks += text.data[i] == '\n';
     }
-    tally->totals[PER_CHARACTER] = characters;
-    tally_add(tally, F_CHARACTERS, characters);
-    tally_add(tally, F_SPACES, spaces);
+    size_t addresses = sums->classes[CLASS_MENTION] + sums->classes[CLASS_LINK];
+    size_t their_spaces = addresses < spaces ? addresses : spaces;
+
+    tally->totals[PER_CHARACTER] = characters - sums->address_characters - their_spaces;
+    tally_add(tally, F_CHARACTERS, tally->totals[PER_CHARACTER]);
+    tally_add(tally, F_SPACES, spaces - their_spaces);
     if (breaks > 0)
         tally_add(tally, F_LINE_BREAKS, breaks);
 }
@@ -185,6 +189,8 @@ void count_style(struct tally *tally, const struct lexicon *lexicon, const struc
     for (const struct term *term = post->terms; term < post->terms + post->count; term++) {
         sums.classes[term->morphology.class]++;
         awaits_opener |= term->opens_sentence;
+        if (term_is(term, CLASS(MENTION) | CLASS(LINK)))
+            sums.address_characters += utf8_length(term->typed);
         if (term_is_word(term)) {
             count_word(tally, post, term, &sums);
             if (awaits_opener && term->word == last_opener)
@@ -201,7 +207,7 @@ void count_style(struct tally *tally, const struct lexicon *lexicon, const struc
             closed |= term_ends_sentence(term);
         }
     }
-    count_characters(tally, post->text);
+    count_characters(tally, post->text, &sums);
     tally->totals[PER_WORD] = sums.words;
     if (sums.words == 0)
         return;

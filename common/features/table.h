@@ -132,7 +132,7 @@
     X(CASE_CAPITALS, "errors.case.capitals", PER_CHARACTER, "Capital letters") \
     \
     X(SENTENCES, "sentence.count", COUNT, "Sentences") \
-    X(CHARACTERS, "sentence.characters", COUNT, "Characters") \
+    X(CHARACTERS, "sentence.characters", COUNT, "Characters, less mentions and links") \
     X(WORDS, "sentence.words", COUNT, "Words, hashtags and figures") \
     X(SYLLABLES, "sentence.syllables", COUNT, "Syllables") \
     X(EXCLAMATIVE, "sentence.exclamative", PER_SENTENCE, "Exclamations") \

@@ -42,7 +42,7 @@ static bool is_rude(const struct term *term)
 static bool is_person(const struct term *term)
 {
     if (term_is(term, CLASS(PROPN)))
-        return !term_has(term, TRAIT(PLACE) | TRAIT(ORGANISATION));
+        return !term_has(term, TRAIT(PLACE));
     return term_has(term, HUMAN | PERSONAL_NAME) && term_is(term, NOMINALS);
 }
 
@@ -64,13 +64,18 @@ static bool is_plural(const struct slur *slur)
 static void find_noun(struct slur *slur, const struct sentence *sentence)
 {
     const struct term *before = slur->first - 1, *after = slur->last + 1;
-    bool may_precede = term_has(slur->last, TRAIT(RUDE_INTENSIFIER))
-        || term_is(slur->last, CLASS(ADJ)) || span_starts(term_lemma(slur->last), "put");
+    /* The tagger often takes "putas gomitas" for a noun and its adjective. */
+    bool intensifies =
+        term_has(slur->last, TRAIT(RUDE_INTENSIFIER)) || lemma_is(slur->last, "puto");
 
     if (after < sentence->end && term_is(after, NOMINALS) && !term_is(slur->first, CLASS(ADP))) {
         if (is_person(after))
             slur->person = after;
-        else if (may_precede && !(slur->has_insult && term_is(after, CLASS(ADJ))))
+        else if ((after->quirks & QUIRK_UNKNOWN) != 0 && intensifies)
+            slur->has_insult = true; /* a made-up word after "pinche" is a made-up insult */
+        else if (term_is(after, CLASS(ADJ))
+                     ? intensifies && after->word->readings[0].morphology.class == CLASS_NOUN
+                     : intensifies || term_is(slur->last, CLASS(ADJ)))
             slur->thing = after;
     }
     if (slur->person != NULL || slur->thing != NULL || before < sentence->first
@@ -78,7 +83,7 @@ static void find_noun(struct slur *slur, const struct sentence *sentence)
         return;
     if (is_person(before))
         slur->person = before;
-    else if (term_is(before, CLASS(NOUN))
+    else if (term_is(before, CLASS(NOUN)) && !term_has(before, TRAIT(HOSTILE))
              && (term_is(slur->first, CLASS(ADP)) || agree(before, slur->first)))
         slur->thing = before;
 }
@@ -172,6 +177,10 @@ static unsigned person_of(const struct term *verb, const struct sentence *senten
     if (verb > sentence->first && is_clitic(verb - 1) && verb->morphology.person == 3
         && !lemma_is(verb, "parecer"))
         return verb[-1].morphology.person;
+    /* "Estaba" is "I was" as much as "she was". */
+    if (verb->morphology.tense == IMPERFECT && verb->morphology.person == 3
+        && verb->morphology.number == SINGULAR && sentence->about_me)
+        return 1;
     return verb->morphology.tense == IMPERATIVE ? 2 : verb->morphology.person;
 }
 
@@ -211,16 +220,15 @@ static struct aim aim_by_place(const struct slur *slur, const struct sentence *s
         return (struct aim){others, F_TARGET_DEMONSTRATIVE};
     if (has_opener && term_is(before, CLASS(DET)) && !lemma_is(before, "qué"))
         return aim_at(before->morphology.person == 2 ? ROLE_INSULT_YOU : others);
-    if (before->kind == TOKEN_MENTION || after->kind == TOKEN_MENTION)
-        return (struct aim){ROLE_INSULT_YOU, F_TARGET_MENTION};
-
     bool stands_apart = is_edge(before, sentence) || is_edge(after, sentence);
     bool is_governed = has_opener && term_is(before, CLASS(ADP) | CLASS(SCONJ));
 
-    if (is_governed && sentence->about_me && !sentence->about_you && !is_plural(slur)
-        && slur->person == NULL)
+    if (is_governed
+        && (lemma_is(before, "por") || lemma_is(before, "de") || lemma_is(before, "como"))
+        && !term_is(slur->first, CLASS(DET)) && sentence->about_me && !sentence->about_you
+        && !is_plural(slur) && slur->person == NULL)
         return aim_at(ROLE_INSULT_SELF); /* "me pasa por pendeja" */
-    if (stands_apart && (sentence->about_you || (sentence->has_mention && !is_governed)))
+    if (stands_apart && sentence->about_you)
         return (struct aim){ROLE_INSULT_YOU, is_governed ? NCODED_FEATURES : F_TARGET_VOCATIVE};
     return aim_at(slur->person != NULL || is_plural(slur) ? others : ROLE_INSULT);
 }
@@ -238,8 +246,7 @@ static struct aim aim_of(const struct slur *slur, const struct sentence *sentenc
         verb != NULL ? aim_by_verb(slur, verb, sentence) : aim_by_place(slur, sentence);
     bool needs_proof = !slur->has_insult && !slur->has_intensifier && slur->person == NULL;
 
-    if (needs_proof && verb == NULL && aim.evidence != F_TARGET_VOCATIVE
-        && aim.evidence != F_TARGET_MENTION)
+    if (needs_proof && verb == NULL && aim.evidence != F_TARGET_VOCATIVE)
         return aim_at(ROLE_NONE);
     return aim;
 }
@@ -258,6 +265,10 @@ static void count_slur(struct tally *tally, const struct slur *slur, struct aim 
     tally_span(tally, by_role[aim.role], first, last);
     if (aim.evidence != NCODED_FEATURES)
         tally_span(tally, aim.evidence, first, last);
+    /* A mention never changes the role: a reply has one whatever it says. */
+    if (aim.role <= ROLE_INSULT
+        && (first[-1].kind == TOKEN_MENTION || last[1].kind == TOKEN_MENTION))
+        tally_span(tally, F_TARGET_MENTION, first, last);
     if (aim.role > ROLE_INSULT_GROUP)
         return;
     tally_span(tally, F_TARGET_OTHERS, first, last);

@@ -30,7 +30,7 @@ void lexicon_free(struct lexicon *lexicon)
     free(lexicon->accented);
     free(lexicon->edges);
     free(lexicon->buckets);
-    free(lexicon->followers);
+
     free(lexicon);
 }
 
@@ -93,15 +93,16 @@ void lexicon_index(struct lexicon *lexicon)
 {
     struct edge *unsorted = lexicon->edges;
 
-    for (lexicon->nbuckets = 1; lexicon->nbuckets < 2 * lexicon->nedges;)
+    for (lexicon->nbuckets = 1; lexicon->nbuckets < lexicon->nedges;)
         lexicon->nbuckets *= 2;
     uint32_t *buckets = lexicon->buckets = allocate(lexicon->nbuckets + 1, sizeof *buckets);
 
-    lexicon->followers = allocate(lexicon->nodes.count, sizeof *lexicon->followers);
     lexicon->edges = allocate(lexicon->nedges, sizeof *lexicon->edges);
     for (size_t i = 0; i < lexicon->nedges; i++) {
+        size_t bit = edge_hash(unsorted[i].from, unsorted[i].symbol) % SIEVE_BITS;
+
         buckets[edge_bucket(lexicon, unsorted[i].from, unsorted[i].symbol)]++;
-        lexicon->followers[unsorted[i].from] |= (uint64_t)1 << unsorted[i].symbol % 64;
+        lexicon->sieve[bit / 64] |= (uint64_t)(unsorted[i].from != ROOT) << bit % 64;
     }
     for (size_t i = 1; i <= lexicon->nbuckets; i++)
         buckets[i] += buckets[i - 1];

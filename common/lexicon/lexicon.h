@@ -20,6 +20,7 @@ enum {
     MAX_LISTS = 10000,
     MAX_SLOTS = 10,
     AFFIX_BUCKETS = 1024,
+    SIEVE_BITS = 1 << 19,
 };
 
 /* Slots may ask for these beside the word classes. */
@@ -67,7 +68,9 @@ struct lexicon {
     size_t nedges, edges_capacity;
     uint32_t *buckets; /* where each bucket's edges start */
     size_t nbuckets;
-    uint64_t *followers; /* for each node, bit symbol % 64 of every edge that leaves it */
+    /* A bit for each edge inside a phrase, by its hash. Most steps lead nowhere, and this says so
+     * without leaving the processor's cache. */
+    uint64_t sieve[SIEVE_BITS / 64];
 
     /* By a hash of a word's first or last two bytes, the lengths of the patterns to try. */
     uint64_t prefix_lengths[AFFIX_BUCKETS], suffix_lengths[AFFIX_BUCKETS];
@@ -107,9 +110,22 @@ static inline bool edge_admits(const struct edge *edge, unsigned classes, bool i
     return (edge->classes & classes) != 0 && (is_form || !edge->exact);
 }
 
+static inline size_t edge_hash(uint32_t from, uint32_t symbol)
+{
+    return ((uint64_t)from << 32 | symbol) * 0x9E3779B97F4A7C15U >> 36;
+}
+
 static inline size_t edge_bucket(const struct lexicon *lexicon, uint32_t from, uint32_t symbol)
 {
-    return ((uint64_t)from << 32 | symbol) * 0x9E3779B97F4A7C15U >> 32 & (lexicon->nbuckets - 1);
+    return edge_hash(from, symbol) & (lexicon->nbuckets - 1);
+}
+
+/* False means that no edge leaves the node, which is not ROOT, by the symbol. */
+static inline bool edge_may_exist(const struct lexicon *lexicon, uint32_t from, uint32_t symbol)
+{
+    size_t bit = edge_hash(from, symbol) % SIEVE_BITS;
+
+    return (lexicon->sieve[bit / 64] >> bit % 64 & 1) != 0;
 }
 
 /* Runs the statement after it for each `edge` that leaves a node by a symbol. */

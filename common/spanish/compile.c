@@ -15,9 +15,10 @@ void collect_form(struct form_collection *collection, struct span form, struct s
                   struct morphology morphology)
 {
     struct spelling sound = sound_of(form);
-    /* "era" and "coma" are more often said of someone else than of oneself. */
+    /* "Era" is more often said of someone else than of oneself, and where two verbs share a form,
+     * as vender and vendar do "vendo", the one in -ar is seldom meant. */
     uint64_t rank = (uint64_t)collection->source << 8 | (morphology.class == CLASS_PROPN) << 7
-        | morphology.tense << 2 | (3 - morphology.person);
+        | morphology.tense << 3 | (3 - morphology.person) << 1 | span_ends(lemma, "ar");
 
     if (form.len == 0 || form.len > SPELLING_MAX || lemma.len > SPELLING_MAX)
         return;

@@ -81,15 +81,20 @@ static struct morphology verb_morphology(enum tense tense, size_t cell)
 
 /* The length of the stem if the word has this ending, else 0. The few endings written with an
  * accent need it, because without it they are another tense. */
-static size_t stem_before(struct span word, struct span plain, const char *ending)
+static inline size_t stem_before(struct span word, struct span plain, const char *ending)
 {
     if (ending == NULL)
         return 0;
-    size_t len = strlen(ending);
+    bool accented = ending[0] == '\xC3' || (ending[1] == 'r' && ending[2] == '\xC3');
+    struct span text = accented ? word : plain;
+    size_t len = 1;
 
-    if (span_ends(plain, ending))
-        return plain.len - len;
-    return span_ends(word, ending) ? plain.len - (len - 1) : 0;
+    while (ending[len] != '\0')
+        len++;
+    if (len > text.len || ending[len - 1] != text.data[text.len - 1]
+        || memcmp(span_end(text) - len, ending, len) != 0)
+        return 0;
+    return plain.len - (len - accented);
 }
 
 void conjugate_as(struct span form, struct span infinitive, struct analyses *out)

@@ -8,7 +8,7 @@
 #include "common/spanish/grammar.h"
 
 enum {
-    TAGGER_ROW_BITS = 15,
+    TAGGER_ROW_BITS = 14,
     TAGGER_ROWS = 1 << TAGGER_ROW_BITS,
     TAGGER_WIDTH = 16, /* the classes of words proper come first in enum word_class */
     TAGGER_CLUES = 13,
