@@ -98,9 +98,13 @@ static void put_word(struct buffer *out, const struct token *token)
         return;
     }
     for (const char *at = token->text.data; at < span_end(token->text);) {
+        if (*at >= 'a' && *at <= 'z') {
+            buffer_putc(out, *at++);
+            continue;
+        }
         struct rune rune = utf8_decode(at, span_end(token->text));
 
-        utf8_append(out, rune.code == ' ' ? '_' : character_lower(rune.code));
+        utf8_append(out, character_lower(rune.code));
         at += rune.len;
     }
 }

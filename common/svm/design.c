@@ -4,7 +4,7 @@
 
 /* The mean squared length of a row in each block. Equal lengths keep hundreds of vector columns
  * from drowning the rest, and let one range of costs suit every kind of stream. */
-static const double LINGUISTIC_SHARE = 1, VECTOR_SHARE = 1, NGRAM_SHARE = 4;
+static const double LINGUISTIC_SHARE = 2, VECTOR_SHARE = 1, NGRAM_SHARE = 4;
 
 struct usage {
     size_t nonzero;

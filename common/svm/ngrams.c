@@ -9,8 +9,9 @@ const struct pattern PATTERNS[NPATTERNS] = {
     {"word+word", 2, {{VIEW_WORD, -1}, {VIEW_WORD, 0}}, 1},
     {"lemma", 1, {{VIEW_LEMMA, 0}}, 1},
     {"outline+outline", 2, {{VIEW_OUTLINE, 0}, {VIEW_OUTLINE, 1}}, 1},
-    {"class", 1, {{VIEW_CLASS, 0}}, 1},
-    {"cue+class", 2, {{VIEW_CUE, 0}, {VIEW_CLASS, 0}}, 1},
+    {"word+class", 2, {{VIEW_WORD, 0}, {VIEW_CLASS, 1}}, 1},
+    {"class+class+class", 3, {{VIEW_CLASS, -1}, {VIEW_CLASS, 0}, {VIEW_CLASS, 1}}, 0.7F},
+    {"cue+lemma", 2, {{VIEW_CUE, 0}, {VIEW_LEMMA, 0}}, 0.7F},
 };
 
 size_t pattern_named(struct span name)

@@ -21,7 +21,7 @@ struct pattern {
 
 /* The patterns before FIRST_IN_CONTEXT depend on the word alone, and those from FIRST_TAGGED on
  * need umustats. */
-enum { PATTERN_CHARS, PATTERN_WORD, FIRST_IN_CONTEXT, FIRST_TAGGED = 3, NPATTERNS = 7 };
+enum { PATTERN_CHARS, PATTERN_WORD, FIRST_IN_CONTEXT, FIRST_TAGGED = 3, NPATTERNS = 8 };
 
 extern const struct pattern PATTERNS[NPATTERNS];
 
