@@ -259,7 +259,7 @@ static bool put_rows(struct exporter *e, struct output *out, struct error *err)
         progress_rows(rows);
     }
     if (e->unlabelled > 0 && label != NO_COLUMN)
-        program_note("%zu rows have no label and got 0; leave them out before training",
+        program_note("rows without a label, written as 0: %zu; leave them out before training",
                      e->unlabelled);
     return !error_is_set(err);
 }

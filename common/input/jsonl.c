@@ -2,6 +2,7 @@
 
 #include "common/base/memory.h"
 #include "common/base/utf8.h"
+#include "common/input/ours.h"
 #include "common/input/tweet.h"
 
 enum { MAX_PATH = 1024, MAX_RESPONSE_KEYS = 64, MAX_LATE_KEYS = 8, MAX_BAD_FIRST_LINES = 20 };
@@ -15,6 +16,7 @@ struct jsonl {
     /* The current line. */
     const struct json *response; /* the root, if it wraps the records */
     const struct json *next, *end;
+    bool is_list;
     struct included included;
 
     /* The current record. */
@@ -49,12 +51,22 @@ static bool walk(struct reader *in, const struct json *value, visitor *visit)
     return ok;
 }
 
-/* A tweet's own text keys give way to its whole text. What the user added beside a response's
- * data, such as a label, belongs to each of its tweets. */
+/* What the user added beside a response's data, such as a label, belongs to each of its tweets. */
+static bool walk_response(struct reader *in, const struct json *response, visitor *visit)
+{
+    size_t count = 0;
+
+    FOR_EACH_CHILD (member, response)
+        if (++count > MAX_RESPONSE_KEYS || (member->kind < JSON_ARRAY && !walk(in, member, visit)))
+            return false;
+    return true;
+}
+
+/* A tweet's own text keys give way to its whole text. */
 static bool walk_record(struct reader *in, const struct json *record, visitor *visit)
 {
     const struct jsonl *jsonl = in->jsonl;
-    bool ok = true;
+    bool ok = jsonl->response == NULL || walk_response(in, jsonl->response, visit);
 
     FOR_EACH_CHILD (member, record) {
         if (jsonl->text != NULL
@@ -62,16 +74,6 @@ static bool walk_record(struct reader *in, const struct json *record, visitor *v
             visit(in, SPAN("text"), jsonl->text);
         else
             ok = ok && walk(in, member, visit);
-    }
-    if (jsonl->response != NULL) {
-        size_t count = 0;
-
-        FOR_EACH_CHILD (member, jsonl->response) {
-            if (++count > MAX_RESPONSE_KEYS)
-                return false;
-            if (member->kind < JSON_ARRAY)
-                ok = ok && walk(in, member, visit);
-        }
     }
     return ok;
 }
@@ -93,7 +95,8 @@ static void find_records(struct reader *in, const struct json *root)
     const struct json *records = data != NULL ? data : root;
 
     jsonl->response = data != NULL ? root : NULL;
-    jsonl->next = records + (records->kind == JSON_ARRAY);
+    jsonl->is_list = records->kind == JSON_ARRAY;
+    jsonl->next = records + jsonl->is_list;
     jsonl->end = records + records->size;
 }
 
@@ -101,12 +104,12 @@ static void find_records(struct reader *in, const struct json *root)
 static bool begin_record(struct reader *in, const struct json *record)
 {
     struct jsonl *jsonl = in->jsonl;
-    bool tweet = jsonl->response != NULL || is_tweet(record);
-
-    jsonl->text = tweet && in->options->chosen[ROLE_TEXT] == NULL
+    const struct json *text = !in->ours && (jsonl->response != NULL || is_tweet(record))
         ? tweet_text(record, &jsonl->included)
         : NULL;
-    return tweet;
+
+    jsonl->text = in->options->chosen[ROLE_TEXT] == NULL ? text : NULL;
+    return text != NULL;
 }
 
 static void add_column(struct reader *in, struct span path, const struct json *value)
@@ -131,6 +134,14 @@ static bool header_has_text(const struct reader *in)
     return chosen_number(in->options->chosen[ROLE_TEXT]) > 0;
 }
 
+static bool is_ours(const struct header *header, const struct json *record)
+{
+    const struct json *raw = tree_member(record, "raw"), *text = tree_member(record, "text");
+
+    return header_likeness(header) != NOT_OURS && raw != NULL && text != NULL
+        && is_cleaned_from(text->text, raw->text, false);
+}
+
 static bool learn_columns(struct reader *in, struct line line)
 {
     struct jsonl *jsonl = in->jsonl;
@@ -148,7 +159,10 @@ static bool learn_columns(struct reader *in, struct line line)
     begin_record(in, jsonl->next);
     if (jsonl->text != NULL)
         add_column(in, SPAN("text"), NULL);
-    return walk_record(in, jsonl->next, add_column) && header_has_text(in);
+    if (!walk_record(in, jsonl->next, add_column) || !header_has_text(in))
+        return false;
+    in->ours = is_ours(&in->header, jsonl->next);
+    return true;
 }
 
 /* A live feed that opens with a bad record must be answered before any good one is seen. */
@@ -203,7 +217,7 @@ void jsonl_start(struct reader *in, struct input_options *options)
     for (enum role role = 0; role < NROLES; role++)
         if (options->chosen[role] != NULL && !(role == ROLE_LABEL && options->optional_label))
             add_chosen(in, options->chosen[role]);
-    if (jsonl->text != NULL)
+    if (jsonl->text != NULL && !in->ours)
         options->chosen[ROLE_TEXT] = "text";
     jsonl->next = jsonl->end = NULL;
 }
@@ -297,7 +311,7 @@ enum reading jsonl_continue(struct reader *in)
     if (record == in->jsonl->end)
         return READ_END;
     in->jsonl->next += record->size;
-    if (record->kind >= JSON_ARRAY && in->jsonl->response == NULL)
+    if (in->jsonl->is_list)
         in->record = record->text;
     return read_object(in, record);
 }

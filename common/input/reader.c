@@ -45,11 +45,10 @@ static bool read_header(struct reader *in, struct error *err)
         jsonl_start(in, &options);
     else if (!table_start(in, err))
         return false;
-    in->ours = header_is_ours(&in->header);
     in->escaped = in->ours && in->shape.format == FORMAT_TSV;
     in->cells = allocate(in->header.count + 1, sizeof *in->cells);
     return check_header(in, err)
-        && roles_find(&in->roles, &in->header, &options, in->name, in->header_line, err);
+        && roles_find(&in->roles, &in->header, in->ours, &options, in->name, in->header_line, err);
 }
 
 struct reader *reader_open(const char *path, const struct input_options *options,

@@ -47,18 +47,6 @@ uint32_t header_find(const struct header *header, const char *name)
     return NO_COLUMN;
 }
 
-bool header_is_ours(const struct header *header)
-{
-    uint32_t raw = header_find(header, "raw"), text = header_find(header, "text");
-
-    if (raw == NO_COLUMN || text == NO_COLUMN)
-        return false;
-    for (size_t i = 0; i < header->count; i++)
-        if (column_is_feature(header->names[i]) || span_ends(header->names[i], "probability"))
-            return true;
-    return text == raw + 1 && header_find(header, "id") != NO_COLUMN;
-}
-
 /* Takes the next byte that matters, in lower case and without an accent; 0 at the end. */
 static int next_folded(struct span *rest)
 {
@@ -257,7 +245,7 @@ static void find_ours(struct roles *roles, const struct header *header,
             roles->column[role] = header_find(header, names[role]);
 }
 
-bool roles_find(struct roles *roles, const struct header *header,
+bool roles_find(struct roles *roles, const struct header *header, bool ours,
                 const struct input_options *options, const char *file, size_t line,
                 struct error *err)
 {
@@ -266,7 +254,7 @@ bool roles_find(struct roles *roles, const struct header *header,
     *roles = (struct roles){{NO_COLUMN, NO_COLUMN, NO_COLUMN}, false};
     if (!find_all_chosen(roles, options, &search))
         return false;
-    if (header_is_ours(header)) {
+    if (ours) {
         find_ours(roles, header, options);
         return roles->column[ROLE_TEXT] != NO_COLUMN || refuse_missing(&search, ROLE_TEXT, NULL);
     }

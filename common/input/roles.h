@@ -19,9 +19,6 @@ void header_free(struct header *header);
 /* The first column with exactly this name, or NO_COLUMN. */
 uint32_t header_find(const struct header *header, const char *name);
 
-/* Whether the header is one that our own programs wrote. */
-bool header_is_ours(const struct header *header);
-
 /* Equal but for case, Spanish accents, spaces, hyphens and underscores. */
 bool loosely_equal(struct span a, struct span b);
 
@@ -42,9 +39,9 @@ struct roles {
     bool label_in_doubt;     /* several columns could be the label, so none is */
 };
 
-/* Fails if a chosen column is missing, or unless exactly one column is the text. `file` and
- * `line` say where the header is. */
-MUST_USE bool roles_find(struct roles *roles, const struct header *header,
+/* Fails if a chosen column is missing, or unless exactly one column is the text. `ours` says
+ * that our own programs wrote the header; `file` and `line`, where it is. */
+MUST_USE bool roles_find(struct roles *roles, const struct header *header, bool ours,
                          const struct input_options *options, const char *file, size_t line,
                          struct error *err);
 

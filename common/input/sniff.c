@@ -38,10 +38,11 @@ static bool is_number(struct span cell)
     return parse_number(span_trim(cell), &ignored);
 }
 
-/* "1,000 gracias" and "gané 2,1" have a comma inside a figure. */
+/* Not the comma inside a figure, "1,000 gracias", nor the semicolon of "&lt;3" or ";-)". */
 static bool parts_cells(struct span before, struct span after)
 {
-    return after.len > 0 && after.data[0] != ' ' && before.len > 0
+    return after.len > 0 && after.data[0] != ' ' && before.len > 0 && !span_ends(before, "&lt")
+        && !span_ends(before, "&gt") && !span_starts(after, ")") && !span_starts(after, "-)")
         && !(is_digit(span_end(before)[-1]) && is_digit(after.data[0]));
 }
 
@@ -185,7 +186,13 @@ static bool is_tabular(struct sniffer *s, struct line line, char delimiter)
         numbered += looks[i].numbered;
         like_first += looks[i].count == looks[0].count;
     }
-    return 2 * most_alike > count || 2 * numbered > count
+    /* Two tweets in three may well share a careless comma. */
+    if (2 * most_alike > count && (most_alike >= 3 || most_alike == count || delimiter == '\t'))
+        return true;
+    /* Texts with many line breaks leave most lines without a tab. */
+    if (delimiter == '\t' && looks[0].tight && looks[1].tight)
+        return true;
+    return 2 * numbered > count
         || (looks[0].count > 1 && like_first == count
             && (looks[0].names[ROLE_TEXT] || names_more_than_text(looks[0])));
 }

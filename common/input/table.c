@@ -1,5 +1,7 @@
 #include "common/input/table.h"
 
+#include "common/input/ours.h"
+
 static void split(struct reader *in, struct line line, enum quoting quoting, enum patience patience)
 {
     struct dialect dialect = {in->shape.delimiter, quoting, in->shape.padded, patience};
@@ -33,23 +35,17 @@ static bool read_our_header(struct reader *in, struct line line)
     split(in, line, QUOTES_ARE_TEXT, WAIT_NOT);
     for (size_t i = 0; i < in->table.count; i++)
         header_add(&in->header, in->table.items[i]);
-    if (in->shape.format == FORMAT_TSV && header_is_ours(&in->header))
+    if (in->shape.format == FORMAT_TSV && header_likeness(&in->header) != NOT_OURS)
         return true;
     header_free(&in->header);
     return false;
 }
 
-bool table_start(struct reader *in, struct error *err)
+static bool read_names(struct reader *in, struct error *err)
 {
     struct line line;
 
-    skip_titles(in);
-    in->header_line = in->lines.number;
-    if (in->options->columns != NULL)
-        name_columns(&in->header, span_of(in->options->columns));
-    if (in->options->columns != NULL || !lines_peek(&in->lines, 0, WAIT_NOT, &line))
-        return true;
-    if (line.too_long)
+    if (!lines_peek(&in->lines, 0, WAIT_NOT, &line) || line.too_long)
         return error_at(err, in->name, in->header_line,
                         "a header of over %d MiB; drop some columns", RECORD_MAX >> 20);
     if (!read_our_header(in, line)) {
@@ -60,6 +56,53 @@ bool table_start(struct reader *in, struct error *err)
     }
     if (in->shape.has_header)
         lines_take(&in->lines, in->table.record.next);
+    return true;
+}
+
+/* As when files were joined with cat. */
+static bool repeats_header(const struct reader *in)
+{
+    if (in->header.count < 2 || in->table.count != in->header.count)
+        return false;
+    for (size_t i = in->header.count; i-- > 0;) {
+        struct span cell = in->table.items[i];
+
+        if (i == 0 && span_starts(cell, "\xEF\xBB\xBF"))
+            cell = span_after(cell, 3);
+        if (!span_equal(span_trim(cell), in->header.names[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool first_row_is_ours(struct reader *in)
+{
+    const bool tsv = in->shape.format == FORMAT_TSV;
+    const struct cells *row = &in->table;
+    struct line line = {0};
+
+    do {
+        if (!lines_peek_filled(&in->lines, line.next, WAIT_FOREVER, &line))
+            return true;
+        split(in, line, tsv ? QUOTES_ARE_TEXT : QUOTES_PROTECT, WAIT_A_WHILE);
+    } while (repeats_header(in));
+    return row->count == in->header.count
+        && is_cleaned_from(row->items[header_find(&in->header, "text")],
+                           row->items[header_find(&in->header, "raw")], tsv);
+}
+
+bool table_start(struct reader *in, struct error *err)
+{
+    skip_titles(in);
+    in->header_line = in->lines.number;
+    if (in->options->columns != NULL)
+        name_columns(&in->header, span_of(in->options->columns));
+    else if (!read_names(in, err))
+        return false;
+
+    enum likeness likeness = header_likeness(&in->header);
+
+    in->ours = likeness == SURELY_OURS || (likeness == MAYBE_OURS && first_row_is_ours(in));
     return true;
 }
 
@@ -106,22 +149,6 @@ static void split_tsv(struct reader *in, struct line line)
             return;
     }
     split(in, line, QUOTES_ENCLOSE, WAIT_NOT);
-}
-
-/* As when files were joined with cat. */
-static bool repeats_header(const struct reader *in)
-{
-    if (in->header.count < 2 || in->table.count != in->header.count)
-        return false;
-    for (size_t i = in->header.count; i-- > 0;) {
-        struct span cell = in->table.items[i];
-
-        if (i == 0 && span_starts(cell, "\xEF\xBB\xBF"))
-            cell = span_after(cell, 3);
-        if (!span_equal(span_trim(cell), in->header.names[i]))
-            return false;
-    }
-    return true;
 }
 
 /* "" alone is how a table of one column writes an empty text. */

@@ -46,10 +46,11 @@ void included_free(struct included *included)
 bool is_tweet(const struct json *object)
 {
     const struct span keys[] = {
-        SPAN("id_str"),         SPAN("full_text"),         SPAN("truncated"),
-        SPAN("extended_tweet"), SPAN("retweeted_status"),  SPAN("retweet_count"),
-        SPAN("note_tweet"),     SPAN("referenced_tweets"), SPAN("edit_history_tweet_ids"),
-        SPAN("public_metrics"), SPAN("possibly_sensitive")};
+        SPAN("id_str"),          SPAN("full_text"),          SPAN("truncated"),
+        SPAN("extended_tweet"),  SPAN("retweeted_status"),   SPAN("retweet_count"),
+        SPAN("note_tweet"),      SPAN("referenced_tweets"),  SPAN("edit_history_tweet_ids"),
+        SPAN("public_metrics"),  SPAN("possibly_sensitive"), SPAN("author_id"),
+        SPAN("conversation_id"), SPAN("favorite_count"),     SPAN("in_reply_to_status_id")};
 
     FOR_EACH_CHILD (member, object)
         for (size_t i = 0; i < COUNT_OF(keys); i++)

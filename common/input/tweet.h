@@ -19,7 +19,7 @@ const struct json *tweet_response(const struct json *root, struct included *incl
 
 void included_free(struct included *included);
 
-/* Whether the object has a key that only Twitter writes. */
+/* Whether the object has one of the keys that are typical of Twitter's. */
 bool is_tweet(const struct json *object);
 
 /* The value that holds the whole text, that of the original in a retweet; or NULL. */

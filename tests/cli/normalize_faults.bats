@@ -1,0 +1,137 @@
+#!/usr/bin/env bats
+# Live feeds, bad records, limits and failures.
+load common
+
+repeat() {
+    awk -v piece="$1" -v count="$2" 'BEGIN { while (count-- > 0) printf "%s", piece }'
+}
+
+megabytes() {
+    head -c "$1M" /dev/zero | tr '\0' a
+}
+
+# The sanitizers reserve more address space than any limit allows.
+limited() {
+    [ -n "${SANITIZED:-}" ] || ulimit -v 150000
+    "$@"
+}
+
+start_feed() {
+    mkfifo in out
+    normalize "$@" <in >out 3>&- &
+    feed=$!
+    exec 5>in 6<out
+}
+
+# answers SENT ROW...
+answers() {
+    printf %b "$1" >&5
+    for expected in "${@:2}"; do
+        IFS= read -r -t 20 row <&6
+        same "${row//$'\t'/|}" "$expected"
+    done
+}
+
+end_feed() {
+    exec 5>&-
+    wait "$feed"
+}
+
+@test "a live feed of texts is answered line by line, a blank first one too" {
+    start_feed
+    answers '\n' 'id|raw|text' '1||'
+    answers '"Hola, tú\n' '2|"Hola, tú|"hola, tú'
+    end_feed
+}
+
+@test "a stray quote does not hold up a live table" {
+    start_feed
+    answers 'id\ttext\n1\t"dizque\n' 'id|raw|text' '1|"dizque|"dizque'
+    answers '2\thola\n' '2|hola|hola'
+    end_feed
+}
+
+@test "a header that arrives after its title is not taken for a tweet" {
+    start_feed
+    answers 'Informe de marzo\n' 'id|raw|text' '1|Informe de marzo|informe de marzo'
+    answers 'id,text\n'
+    end_feed || status=$?
+    same "$status" 1
+}
+
+@test "a live gzip feed is answered before it ends" {
+    start_feed
+    echo hola | gzip >&5
+    answers '' 'id|raw|text' '1|hola|hola'
+    end_feed
+}
+
+@test "with --rejects, each bad JSON line is answered and kept" {
+    start_feed --format jsonl --rejects bad
+    answers 'basura\n' 'id|raw|text|note' '1|||error'
+    answers '{"id":"a","text":"cor\n' 'a|||error'
+    answers '{"id":"b","text":"\xff"}\n' 'b|||error'
+    answers '{"id":"c","texto":"Bien"}\n' 'c|Bien|bien|'
+    same "$(cut -f2,4 bad)" $'line\trecord\n1\tbasura\n2\t{"id":"a","text":"cor\n3\t{"id":"b","text":"\xff"}'
+    end_feed
+}
+
+@test "with --rejects, a quote that never closes is answered too" {
+    start_feed --rejects bad
+    answers 'id,text\n1,"abierta\n' 'id|raw|text|note' '1|||error'
+    answers '2,a,b\n3,c\n' '2|||error' '3|c|c|'
+    end_feed
+    grep -F '3 fields, but the header has 2' bad
+}
+
+@test "--rejects adds to its own file and spares any other" {
+    printf 'a\n\xff\n' >in
+    normalize --rejects bad in 2>&1 | grep -F '1 of 2 records set aside in bad'
+    normalize --rejects bad in
+    same "$(wc -l <bad)" 3
+    refuses 1 'holds something else' normalize --rejects in in
+    printf 'a\n\xff\n' | cmp - in
+}
+
+@test "a record past the limit is refused without being read to its end" {
+    refuses 1 'stdin:1: a record of over 16 MiB' limited normalize < <(tr '\0' a </dev/zero)
+}
+
+@test "a record past the limit is set aside whole" {
+    { echo uno && megabytes 17 && printf '\ndos\n\xff\n'; } >in
+    same "$(limited normalize --rejects bad in | cut -f2,4 | tr '\t\n' '|/')" \
+        'raw|note/uno|/|error/dos|/|error/'
+    same "$(cut -f2 bad | paste -sd,)" line,2,4
+    same "$(sed -n 2p bad | cut -f4 | wc -c)" $((17 * 1024 * 1024 + 1))
+}
+
+@test "too many columns, levels or values are refused" {
+    { printf text && repeat '\tx' 70000 && echo; } >in
+    refuses 1 'over 65536 columns' limited normalize in
+    { printf '{"text":"a","x":' && repeat [ 100000 && echo; } >in
+    refuses 1 'nested over 64 deep' limited normalize in
+    { printf '{"text":"a","x":[' && repeat 0, 1100000 && echo '0]}'; } >in
+    refuses 1 'over a million JSON values' limited normalize in
+    { printf '{"text":"a","' && repeat k 2000 && echo '":1}'; } >in
+    refuses 1 'over 1024 bytes' limited normalize in
+}
+
+@test "a huge tweet, a huge word and a flood of marks are just rows" {
+    { repeat 'ja ' 350000 && echo && repeat a 100000 && echo; } >in
+    { printf q && repeat $'\xcc\x81\xcc\xa3' 250000 && printf '\nhola\n'; } >>in
+    same "$(limited normalize in | column text | LC_ALL=C awk '{ print length }' | paste -sd,)" \
+        1049999,100000,61,4
+}
+
+@test "a full disk is an error, and a closed pipe is quiet" {
+    refuses 1 'free some space' bash -c 'echo hola | normalize >/dev/full'
+    refuses 1 'free some space' normalize --rejects /dev/full "$SAMPLE"
+    run bash -c 'yes hola | normalize | head -1'
+    same "$output" $'id\traw\ttext'
+}
+
+@test "a failure reaches a second normalize" {
+    run bash -c "printf 'hola\n\xff\n' | normalize | normalize"
+    same "$status" 1
+    [[ $output == *'because normalize failed'* ]]
+}
