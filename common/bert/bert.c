@@ -1,5 +1,7 @@
 #include "common/bert/bert.h"
 
+#include <math.h>
+
 #include "common/base/utf8.h"
 #include "common/bert/checkpoint.h"
 #include "common/bert/encoder.h"
@@ -146,12 +148,50 @@ static bool bert_read(struct branch *branch, const struct stream *in, struct tex
     return true;
 }
 
+/* A pre-trained encoder gives all texts nearly the same output: in XLM-RoBERTa's, one number is
+ * always about 18 and most vary by 0.02. A new head would spend much of a short training on
+ * that, so the last norm's gain and bias are reset to centre and spread a sample's outputs. */
+static void spread_outputs(const struct bert *bert, const struct texts *sample,
+                           struct branch_weights *weights)
+{
+    const double wanted_deviation = 0.5, least_deviation = 0.01;
+    const struct bert_config *config = &bert->header.config;
+    struct norm_layout last = layout_block(config, config->blocks - 1).output_norm;
+    float *gain = weights->values + last.gain, *bias = weights->values + last.bias;
+    float *out = allocate(sample->count * config->width, sizeof *out);
+    struct encoder *encoder = encoder_new(config, &bert->checkpoint.words);
+
+    encoder_forward(encoder, &(struct pass){.texts = sample, .weights = weights}, out);
+    for (size_t i = 0; i < config->width; i++) {
+        double mean = 0, variance = 0;
+
+        for (size_t text = 0; text < sample->count; text++)
+            mean += out[text * config->width + i] / (double)sample->count;
+        for (size_t text = 0; text < sample->count; text++)
+            variance += pow(out[text * config->width + i] - mean, 2) / (double)sample->count;
+
+        double scale = wanted_deviation / fmax(sqrt(variance), least_deviation);
+
+        gain[i] = (float)(gain[i] * scale);
+        bias[i] = (float)((bias[i] - mean) * scale);
+    }
+    encoder_free(encoder);
+    free(out);
+}
+
 static void bert_initialise(const struct branch *branch, const struct texts *texts,
                             struct subset training, struct branch_weights *weights,
                             struct random *random)
 {
-    (void)texts, (void)training, (void)random;
-    checkpoint_read_weights(&((const struct bert *)branch)->checkpoint, weights->values);
+    enum { SAMPLE_SIZE = 64 };
+    const struct bert *bert = (const struct bert *)branch;
+    struct texts sample = {0};
+
+    checkpoint_read_weights(&bert->checkpoint, weights->values);
+    while (sample.count < SAMPLE_SIZE)
+        texts_copy(&sample, texts, training.rows[random_below(random, training.count)]);
+    spread_outputs(bert, &sample, weights);
+    texts_free(&sample);
 }
 
 static void *workspace_new(const struct branch *branch)
@@ -185,7 +225,8 @@ const struct architecture BERT_ARCHITECTURE = {
             .epochs = 3,
             .batch_size = 32,
             .narrow_width = 10,
-            .hidden_width = 256,
+            .hidden_width = 128,
+            .branch_dropout = 0.1,
             .feature_dropout = 0.2,
             .head_rate = 3e-4,
             .branch_rate = 5e-5,
