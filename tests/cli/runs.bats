@@ -58,8 +58,8 @@ serve() {
 
 @test "every bundled pipeline is sound" {
     command -v nntrain || skip 'the neural programs are not built'
-    for name in baseline run1 run2 run3 run4 fast; do
-        runpipe --print "$ROOT/pipelines/$name.yaml" experiment out train.csv | grep '^report '
+    for file in "$ROOT"/pipelines/*.yaml; do
+        runpipe --print "$file" experiment out train.csv | grep '^report '
     done
 }
 
