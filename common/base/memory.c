@@ -30,7 +30,7 @@ void *allocate(size_t count, size_t size)
     return or_exit(calloc(count > 0 ? count : 1, size));
 }
 
-void *allocate_aligned(size_t count, size_t size)
+void *allocate_untouched(size_t count, size_t size)
 {
     if (count > SIZE_MAX / 2 / size)
         return or_exit(NULL);
@@ -41,7 +41,12 @@ void *allocate_aligned(size_t count, size_t size)
 
     if (alignment == HUGE_PAGE)
         madvise(items, bytes, MADV_HUGEPAGE); /* only a hint */
-    return memset(items, 0, bytes);
+    return items;
+}
+
+void *allocate_aligned(size_t count, size_t size)
+{
+    return memset(allocate_untouched(count, size), 0, count * size);
 }
 
 void *reallocate(void *items, size_t count, size_t size)

@@ -18,6 +18,9 @@ NEVER_NULL void *allocate(size_t count, size_t size);
 /* The same, starting on a cache line, for vector loops. */
 NEVER_NULL void *allocate_aligned(size_t count, size_t size);
 
+/* Aligned but not zeroed, so it takes up memory only as it is filled. */
+NEVER_NULL void *allocate_untouched(size_t count, size_t size);
+
 /* Items beyond the old length are not zeroed. */
 NEVER_NULL void *reallocate(void *items, size_t count, size_t size);
 

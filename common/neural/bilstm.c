@@ -12,7 +12,7 @@
 #include "common/neural/projection.h"
 #include "common/neural/schedule.h"
 
-enum { NWAYS = 2 };
+enum { NWAYS = 2, AHEAD = 4 /* tokens, for prefetching */ };
 
 struct layout {
     size_t width, units, gates;
@@ -146,16 +146,20 @@ static void predict_way(struct workspace *work, struct way *way, const struct pa
 {
     const struct layout *at = &way->layout;
     const float *weights = pass->weights->values;
+    const uint32_t *words = words_of(work, way);
     float *gates = floats_reserve(&way->gates, pass->texts->count * at->gates);
 
     projection_cover(&way->projection, pass, (struct operand){.data = weights + at->kernel});
     for (size_t step = 0; step < work->schedule.nsteps; step++) {
-        const uint32_t *words = words_of(work, way) + work->schedule.first_rows[step];
+        size_t first = work->schedule.first_rows[step];
         size_t rows = schedule_running(&work->schedule, step);
 
-        for (size_t row = 0; row < rows; row++)
-            memcpy(gates + row * at->gates, projection_of(&way->projection, words[row]),
+        for (size_t row = 0; row < rows; row++) {
+            if (first + row + AHEAD < pass->texts->ntokens)
+                projection_prefetch(&way->projection, words[first + row + AHEAD]);
+            memcpy(gates + row * at->gates, projection_of(&way->projection, words[first + row]),
                    at->gates * sizeof *gates);
+        }
         advance(work, at, weights, rows, work->states.data, gates);
     }
 }

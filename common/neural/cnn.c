@@ -89,10 +89,13 @@ ALWAYS_INLINE size_t under_tap(const struct workspace *work, size_t centre, size
 }
 
 /* Starting the maximum at 0 is the ReLU. */
-VECTORISED static void pool_text(const struct workspace *work, const uint32_t *words, size_t length,
-                                 const float *bias, float *restrict best, int32_t *restrict winners)
+VECTORISED static void pool_text(const struct workspace *work, const struct texts *texts,
+                                 size_t text, const float *bias, float *restrict best,
+                                 int32_t *restrict winners)
 {
-    size_t filters = work->filters;
+    size_t filters = work->filters, start = texts_start(texts, text);
+    size_t length = texts_length(texts, text);
+    const uint32_t *words = texts->ids + start;
     _Alignas(64) float sums[MAX_UNITS];
 
     for (size_t f = 0; f < filters; f++) {
@@ -100,6 +103,8 @@ VECTORISED static void pool_text(const struct workspace *work, const uint32_t *w
         winners[f] = NO_WINNER;
     }
     for (size_t centre = 0; centre < length; centre++) {
+        if (start + centre + work->window < texts->ntokens)
+            projection_prefetch(&work->projection, words[centre + work->window]);
         memcpy(sums, bias, filters * sizeof *sums);
         for (size_t tap = 0; tap < work->window; tap++) {
             size_t at = under_tap(work, centre, tap);
@@ -141,8 +146,8 @@ static void forward(void *workspace, const struct pass *pass, float *out)
     projection_cover(&work->projection, pass, kernel_for(work, pass));
     RESERVE(work->winners, work->winners_capacity, texts->count * work->filters);
     for (size_t text = 0; text < texts->count; text++)
-        pool_text(work, texts->ids + texts_start(texts, text), texts_length(texts, text), bias,
-                  out + text * work->filters, work->winners + text * work->filters);
+        pool_text(work, texts, text, bias, out + text * work->filters,
+                  work->winners + text * work->filters);
 }
 
 ALWAYS_INLINE void cross_gradients(float gradient, const float *restrict row, float *restrict d_row,

@@ -25,31 +25,35 @@ static size_t add_words(struct projection *projection, const struct texts *texts
     return first;
 }
 
-static void forget_words(struct projection *projection)
+static void forget_words(struct projection *projection, size_t nkept)
 {
-    while (projection->count > 0)
+    while (projection->count > nkept)
         projection->slot_of[projection->words[--projection->count]] = 0;
 }
 
 /* Keeps the first `nkept` results. */
 static void make_room(struct projection *projection, size_t nkept)
 {
-    size_t needed = projection->count * projection->width;
-    struct floats larger = {0};
+    size_t row_size = projection->width * sizeof(float);
 
-    if (needed < projection->results.capacity)
+    if (projection->count < projection->capacity)
         return;
-    floats_reserve(&larger, needed + needed / 4);
+    projection->capacity = projection->count + PROJECTION_KEPT_WORDS + PROJECTION_KEPT_WORDS / 4;
+
+    float *larger = allocate_untouched(projection->capacity, row_size);
+
     if (nkept > 0)
-        memcpy(larger.data, projection->results.data, nkept * projection->width * sizeof(float));
-    free(projection->results.data);
+        memcpy(larger, projection->results, nkept * row_size);
+    free(projection->results);
     projection->results = larger;
 }
 
 void projection_cover(struct projection *projection, const struct pass *pass, struct operand kernel)
 {
-    if (pass->random != NULL || projection->count > PROJECTION_KEPT_WORDS)
-        forget_words(projection);
+    if (pass->random != NULL)
+        forget_words(projection, 0);
+    else if (projection->count > PROJECTION_KEPT_WORDS)
+        forget_words(projection, PROJECTION_KEPT_WORDS / 2);
 
     size_t width = projection->width, depth = projection->embedding->shape.width;
     size_t first = add_words(projection, pass->texts);
@@ -61,13 +65,13 @@ void projection_cover(struct projection *projection, const struct pass *pass, st
         embedding_fetch(projection->embedding, pass, projection->words[first + i],
                         vectors + i * depth);
     product_run((struct product){nadded, width, depth, .a = {.data = vectors}, .b = kernel,
-                                 .c = projection->results.data + first * width});
+                                 .c = projection->results + first * width});
 }
 
 void projection_free(struct projection *projection)
 {
     free(projection->words);
     free(projection->slot_of);
-    free(projection->results.data);
+    free(projection->results);
     free(projection->vectors.data);
 }

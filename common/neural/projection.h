@@ -7,17 +7,17 @@
 #include "common/neural/embedding.h"
 #include "common/neural/product.h"
 
-/* Past this many words, all are forgotten. The common ones are soon back, and memory stays flat
- * however long the stream. */
-enum { PROJECTION_KEPT_WORDS = 12000 };
+/* Past this many words, the later half is forgotten, so memory stays flat however long the stream.
+ * The common words are among the first to be seen. */
+enum { PROJECTION_KEPT_WORDS = 16000 };
 
 struct projection {
     const struct embedding *embedding;
     size_t width; /* of a result */
-    size_t count;
+    size_t count, capacity;
     uint32_t *words;       /* [count] */
     uint32_t *slot_of;     /* for every word of the vocabulary: its place plus one, or 0 */
-    struct floats results; /* [count x width] */
+    float *results;        /* [count x width] */
     struct floats vectors; /* of the words that the last call added */
 };
 
@@ -35,7 +35,16 @@ static inline size_t projection_slot(const struct projection *projection, uint32
 
 static inline const float *projection_of(const struct projection *projection, uint32_t word)
 {
-    return projection->results.data + projection_slot(projection, word) * projection->width;
+    return projection->results + projection_slot(projection, word) * projection->width;
+}
+
+/* Most words' results are out of the cache, and waiting for them takes longer than using them. */
+ALWAYS_INLINE void projection_prefetch(const struct projection *projection, uint32_t word)
+{
+    const float *result = projection_of(projection, word);
+
+    for (size_t i = 0; i < projection->width; i += 64 / sizeof *result)
+        __builtin_prefetch(result + i, 0, 2);
 }
 
 void projection_free(struct projection *projection);
