@@ -11,7 +11,7 @@ from races import FEATURES, Rows, count_rows
 LATENCY_HEADER = ["One tweet, default model", "Median", "99th percentile", "Tries"]
 STAGES_HEADER = ["Stage", "CPU", "Memory", "Writes", "`cat | cat` on those bytes", "Its CPU"]
 GROWTH_HEADER = ["Job", "Rows", "Time", "A row", "Memory"]
-INTERFACES_HEADER = ["Interface", f"{FEWEST_ROWS} rows", "Large input", "Time", "Rows/s", "Memory"]
+INTERFACES_HEADER = ["Interface", f"{FEWEST_ROWS} rows", "Rows", "Time", "CPU", "Rows/s", "Memory"]
 ONCE_HEADER = ["Job", "Time", "CPU", "Memory"]
 
 DEFAULT_PIPELINE: list[Command] = [*FEATURES, ["svmpredict"]]
@@ -96,10 +96,8 @@ class Solo:
         explain: Command = ["svmpredict", "--explain"]
         labelled = inputs.output(f"labelled-{count}", corpus, *FEATURES, explain)
         unlabelled = inputs.output(f"unlabelled-{count}", features, explain)
-        two: list[Command] = [
-            ["svmpredict", "--prefix", p, "--keep-features"] for p in ("a.", "b.")
-        ]
-        paired = inputs.output(f"paired-{count}", features, two[0], two[1][:-1])
+        first: Command = ["svmpredict", "--prefix", "a.", "--keep-features"]
+        paired = inputs.output(f"paired-{count}", features, first, ["svmpredict", "--prefix", "b."])
         comments = inputs.tweets_as("comments", count)
         return {
             "`normalize`, lines": Pipeline(["normalize"], source=tweets),
@@ -107,8 +105,11 @@ class Solo:
                 f"`normalize`, {form}": Pipeline(
                     ["normalize"], source=inputs.tweets_as(form, count)
                 )
-                for form in ("txt.gz", "tsv", "csv", "jsonl", "utf-16")
+                for form in ("txt.gz", "tsv", "csv", "jsonl")
             },
+            "`normalize`, UTF-16": Pipeline(
+                ["normalize", "--encoding", "UTF-16", inputs.tweets_as("utf-16", count)]
+            ),
             "`umustats`": Pipeline(["umustats"], source=texts),
             "`embed`, compiled vectors": Pipeline(["embed", vectors], source=texts),
             "`embed`, text vectors": Pipeline(["embed", inputs.vectors()], source=texts),
@@ -142,6 +143,7 @@ class Solo:
                 show_time(small.seconds),
                 f"{count:,}",
                 show_time(large.seconds),
+                show_time(large.cpu_seconds),
                 f"{round(count / large.seconds, -3):,.0f}",
                 show_memory(large.megabytes),
             ]
