@@ -46,8 +46,11 @@ void quote_csv(struct buffer *out, struct span text)
     put_csv(out, SPAN(""), text);
 }
 
+/* Apostrophes in front do not count, so that a guard can always be told from the text's own. */
 static bool might_run(struct span text)
 {
+    while (span_starts(text, "'"))
+        text = span_after(text, 1);
     static const char *const starts[] = {"=", "+", "-", "@", "＝", "＋", "－", "＠"};
     struct span trimmed = span_trim(text);
     double number;
@@ -63,6 +66,11 @@ static bool might_run(struct span text)
 void quote_csv_safely(struct buffer *out, struct span text)
 {
     put_csv(out, might_run(text) ? SPAN("'") : SPAN(""), text);
+}
+
+struct span csv_unguarded(struct span cell)
+{
+    return span_after(cell, span_starts(cell, "'") && might_run(cell));
 }
 
 /* JSON and ARFF both escape with backslashes, but ARFF has no \u and takes controls as they are. */

@@ -10,6 +10,9 @@ void quote_csv(struct buffer *out, struct span text);
 /* The same, with an apostrophe before what a spreadsheet would run as a formula. */
 void quote_csv_safely(struct buffer *out, struct span text);
 
+/* A cell that quote_csv_safely wrote, once unquoted, without that apostrophe. */
+struct span csv_unguarded(struct span cell);
+
 void quote_json(struct buffer *out, struct span text);
 void quote_arff(struct buffer *out, struct span text);
 

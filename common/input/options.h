@@ -14,10 +14,10 @@ enum role { ROLE_TEXT, ROLE_LABEL, ROLE_ID, NROLES };
 
 struct input_options {
     int format; /* an enum format */
+    bool optional_label;
     const char *encoding;
     const char *columns;
     const char *chosen[NROLES]; /* a column's name or number */
-    bool optional_label;
     const char *positive;
     const char *labels_path;
     const char *rejects_path;

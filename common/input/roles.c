@@ -63,9 +63,9 @@ static int next_folded(struct span *rest)
             *rest = span_after(*rest, 1);
             return unaccented[letter] != 0 ? unaccented[letter] : 0x100 + letter;
         }
-        if (byte == 0xCC && span_starts(*rest, "\x81")) /* a combining acute accent */
-            *rest = span_after(*rest, 1);
-        else if (byte == 0xC2 && span_starts(*rest, "\xA0")) /* a no-break space */
+        /* A combining acute accent, or a no-break space. */
+        if ((byte == 0xCC && span_starts(*rest, "\x81"))
+            || (byte == 0xC2 && span_starts(*rest, "\xA0")))
             *rest = span_after(*rest, 1);
         else if (byte > ' ' && byte != '_' && byte != '-')
             return byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte;

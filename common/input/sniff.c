@@ -18,8 +18,8 @@ struct sniffer {
 /* What one record looks like when cut at one delimiter. */
 struct look {
     struct line record;
-    char delimiter;
     size_t count, filled, numbers;
+    char delimiter;
     bool names[NROLES];
     bool tight;    /* some delimiter has no space after it, as prose would */
     bool numbered; /* it starts with what could be an id or ends with what could be a label */
@@ -54,7 +54,7 @@ static struct look look_at(struct sniffer *s, struct line line, char delimiter)
 
     cells_split(&s->cells, s->in, line, dialect, STREAM_MAX_COLUMNS);
 
-    struct look look = {cells->record, delimiter, cells->count, .filled = cells_filled(cells)};
+    struct look look = {cells->record, cells->count, cells_filled(cells), .delimiter = delimiter};
 
     for (size_t i = 0; i < cells->count; i++) {
         struct span cell = cells->items[i], word = span_trim(cell);

@@ -1,5 +1,6 @@
 #include "common/input/table.h"
 
+#include "common/export/quote.h"
 #include "common/input/ours.h"
 
 static void split(struct reader *in, struct line line, enum quoting quoting, enum patience patience)
@@ -86,9 +87,14 @@ static bool first_row_is_ours(struct reader *in)
             return true;
         split(in, line, tsv ? QUOTES_ARE_TEXT : QUOTES_PROTECT, WAIT_A_WHILE);
     } while (repeats_header(in));
-    return row->count == in->header.count
-        && is_cleaned_from(row->items[header_find(&in->header, "text")],
-                           row->items[header_find(&in->header, "raw")], tsv);
+    if (row->count != in->header.count)
+        return false;
+
+    struct span text = row->items[header_find(&in->header, "text")];
+    struct span raw = row->items[header_find(&in->header, "raw")];
+
+    return tsv ? is_cleaned_from(text, raw, true)
+               : is_cleaned_from(csv_unguarded(text), csv_unguarded(raw), false);
 }
 
 bool table_start(struct reader *in, struct error *err)
@@ -196,6 +202,9 @@ enum reading table_read(struct reader *in, struct line line)
         return READ_END;
     for (size_t i = 0; i < in->header.count; i++)
         in->cells[i] = i < row->count ? row->items[i] : no_cell();
+    /* Verdicts corrected in a spreadsheet come back with the guards that tsvexport put on them. */
+    for (size_t i = 0; in->ours && !in->escaped && i < in->header.count; i++)
+        in->cells[i] = csv_unguarded(in->cells[i]);
     if (row->unclosed && in->shape.format == FORMAT_CSV && !one_column)
         return reader_refuse(in,
                              "a quote opens a cell and none closes it; put the whole text in "

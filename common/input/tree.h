@@ -18,8 +18,8 @@ struct json {
 };
 
 #define FOR_EACH_CHILD(child, parent)                                                              \
-    for (const struct json *child = (parent) + 1; child < (parent) + (parent)->size;               \
-         child += child->size)
+    for (const struct json *(child) = (parent) + 1; (child) < (parent) + (parent)->size;           \
+         (child) += (child)->size)
 
 struct tree_parser *tree_parser_new(void);
 

@@ -79,6 +79,8 @@ END
     normalize "$AWKWARD" >stream
     tsvexport --to csv --exact stream | normalize | cmp - stream
     tsvexport --to jsonl stream | normalize | cmp - stream
+    printf '%s\n' '#-1 hola' "'=a" "'b" | normalize - "$AWKWARD" >stream
+    tsvexport --to csv --bom stream | normalize | cmp - stream
 }
 
 @test "Miller reads the same texts from the stream, the CSV and the JSON Lines" {
