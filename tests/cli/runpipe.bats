@@ -87,11 +87,12 @@ is_gone() {
 }
 
 @test "overrides reach the right programs" {
-    same "$(cd "$ROOT" && runpipe --print --set vectors='my v.bin' --skip umustats \
-        --set svmtrain.no-ngrams=false --set svmtrain.cost=2 --set svmpredict.threshold=0.3 \
-        --group thread --threads 1 --input-option --format --input-option csv \
-        pipelines/run1.yaml cross-validate in.csv | sed 's/ --scaling.*balanced//')" \
-        "normalize --format csv in.csv | embed 'my v.bin' | svmtrain --cost 2 --seed 1 --group thread --threads 1 --explain --threshold 0.3 --cross-validate 10"
+    pipeline 'run: umustats' "run: [embed, \$vectors]" "$SVM"
+    echo 'files: {vectors: a.vec}' >>p.yaml
+    same "$(runpipe --print --set vectors='my v.bin' --skip umustats --set svmtrain.cost=2 \
+        --set svmtrain.inner-folds=false --set svmpredict.explain=true --group thread --threads 1 \
+        --input-option --format --input-option csv p.yaml cross-validate in.csv)" \
+        "normalize --format csv in.csv | embed 'my v.bin' | svmtrain --cost 2 --group thread --threads 1 --explain --cross-validate 3"
     pipeline "$SVM"
     refuses 1 'no stage "embed" to skip' runpipe --skip embed p.yaml cross-validate
     refuses 1 'cannot set "svm.cost"' runpipe --set svm.cost=1 p.yaml cross-validate
