@@ -4,18 +4,19 @@
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
+/* In UTF-16 without a byte-order mark, every other byte of Spanish is a NUL. */
 static bool refuse_binary(const struct bytes *in, struct error *err)
 {
     struct span start = bytes_unread(in);
     size_t nuls = 0;
 
-    start.len = start.len < 64 ? start.len : 64;
+    start = span_cut(&(struct span){start.data, start.len < 64 ? start.len : 64}, '\n');
     for (size_t i = 0; i < start.len; i++)
         nuls += start.data[i] == '\0';
     if (span_starts(start, "PK\3\4") || span_starts(start, "\xD0\xCF\x11\xE0"))
         return error_at(err, in->name, 0,
                         "a spreadsheet or a zip archive, not text; save it as CSV, or unpack it");
-    return (nuls < 2 + start.len / 4 && !span_starts(start, "\xFF\xFE")
+    return (3 * nuls <= start.len && !span_starts(start, "\xFF\xFE")
             && !span_starts(start, "\xFE\xFF"))
         || error_at(err, in->name, 1,
                     "not UTF-8 text; name its encoding with --encoding, such as UTF-16");

@@ -198,6 +198,12 @@ END
     fails '' 'the input is empty'
 }
 
+@test "a few NULs in a text are not taken for UTF-16" {
+    printf 'text\na%040db\n' 0 | tr 0 '\0' | normalize | normalize | cut -f3 >out
+    same "$(cat out)" $'text\nab'
+    fails 'h\x00o\x00y\x00\n\x00' 'such as UTF-16'
+}
+
 @test "gzip: members are joined, and damage is refused" {
     { echo a | gzip && echo b | gzip && printf '\0\0'; } >in.gz
     gives '' 'id|raw|text/1|a|a/2|b|b' in.gz

@@ -26,7 +26,7 @@ static void cleans_as_the_paper_does(void **state)
         {"", ""},
         {" \t#YaBasta,\r\n  ÑOÑO # Él ", "yabasta, ñoño él"},
         {"quince letras y  dos espacios", "quince letras y dos espacios"},
-        {"imb\u200bé\u00adcil \ufeff\u202eya\u00a0\u2003no\x01", "imbécil ya no"},
+        {"imb\u200bé\u00adcil \ufeff\u200fya\u00a0\u2003no\x01", "imbécil ya no"},
         {"IMBE\u0301CIL e\u200d\u0301", "imbécil é"},
         {"3×2 ß ȺȺȺ ДА ｉｍＢ", "3×2 ß ⱥⱥⱥ да ｉｍｂ"},
         {"👩🏽\u200d🔬\u200d ❤\ufe0f 🇲🇽 a\ufe0f",
