@@ -149,6 +149,7 @@ static void read_treebank(struct analyser *analyser, struct span treebank, bool 
     for (enum manner manner = AS_SPLIT; manner < (scoring ? AS_SPLIT + 1 : NMANNERS); manner++) {
         for (struct span rest = treebank; rest.len > 0;) {
             read_sentence(&rest, manner, sentence);
+            buffer_reserve(&sentence->text, TEXT_SLACK);
             struct post *post = analyse(analyser, buffer_span(&sentence->text));
 
             if (scoring)

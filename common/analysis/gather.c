@@ -48,7 +48,20 @@ static void look_up_batch(struct gatherer *gatherer)
     gatherer->nkeys = 0;
 }
 
-static struct term *add_term(struct gatherer *gatherer, const struct token *token)
+/* With no branch on the length of any ordinary word. */
+static uint32_t hash_spelling(const struct spelling *spelling)
+{
+    static const char ones[32] = "\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF";
+
+    if (spelling->len > 16)
+        return (uint32_t)hash_span(spelling_span(spelling));
+    const char *mask = ones + 16 - spelling->len;
+
+    return (uint32_t)hash_mix(load_u64(spelling->text) & load_u64(mask),
+                              load_u64(spelling->text + 8) & load_u64(mask + 8));
+}
+
+ALWAYS_INLINE struct term *add_term(struct gatherer *gatherer, const struct token *token)
 {
     struct analyser *analyser = gatherer->analyser;
 
@@ -57,9 +70,11 @@ static struct term *add_term(struct gatherer *gatherer, const struct token *toke
     RESERVE(analyser->room, analyser->capacity, analyser->post.count + 3);
     struct term *term = &analyser->room[++analyser->post.count];
     struct word_key *key = &gatherer->keys[gatherer->nkeys++];
-    struct typing typing = spelling_of_token(token, &key->spelling);
+    struct typing typing;
 
-    key->hash = (uint32_t)hash_span(spelling_span(&key->spelling));
+    if (token->kind != TOKEN_WORD || !spell_ascii_word(token->text, &key->spelling, &typing))
+        typing = spelling_of_token(token, &key->spelling);
+    key->hash = hash_spelling(&key->spelling);
     key->kind = token->kind;
     key->literal = false;
     word_cache_prefetch_slot(&analyser->cache, key);
@@ -180,14 +195,14 @@ static struct scattered find_scattered(struct resolver *resolver, const struct t
 }
 
 /* Adds the term that starts at `token`, and returns its last token. */
-static const struct token *add_next(struct gatherer *gatherer, const struct token *token,
-                                    const struct token *end)
+ALWAYS_INLINE const struct token *add_next(struct gatherer *gatherer, const struct token *token,
+                                           const struct token *end)
 {
     if (token->kind == TOKEN_HASHTAG) {
         add_hashtag(gatherer, token);
         return token;
     }
-    if (end - token > 2 && token[1].text.len <= 4 && next_piece(token, end) != NULL) {
+    if (end - token > 2 && token[1].text.len <= 2 && next_piece(token, end) != NULL) {
         struct scattered found = find_scattered(&gatherer->analyser->cache.resolver, token, end);
 
         if (found.last != NULL) {
@@ -209,12 +224,25 @@ static void mark_sentences(struct post *post)
     bool ended = true;
 
     for (struct term *term = post->terms; term < post->terms + post->count; term++) {
-        bool trails = term->kind >= TOKEN_MENTION && !span_starts(term->typed, "¿")
-            && !span_starts(term->typed, "¡") && term > post->terms;
+        if (term_is_word(term)) {
+            term->opens_sentence |= ended;
+            ended = false;
+            continue;
+        }
+        bool trails =
+            !span_starts(term->typed, "¿") && !span_starts(term->typed, "¡") && term > post->terms;
 
         term->opens_sentence |= ended && !trails;
         ended = (ended && !term->opens_sentence) || term_ends_sentence(term);
     }
+}
+
+VECTORISED static void add_terms(struct gatherer *gatherer, const struct tokens *tokens)
+{
+    for (size_t i = 0; i < tokens->count; i++)
+        i = (size_t)(add_next(gatherer, &tokens->items[i], tokens->items + tokens->count)
+                     - tokens->items);
+    look_up_batch(gatherer);
 }
 
 void gather_terms(struct analyser *analyser, struct span text)
@@ -227,12 +255,7 @@ void gather_terms(struct analyser *analyser, struct span text)
     tokenize(text, &analyser->tokens);
     RESERVE(analyser->room, analyser->capacity, analyser->tokens.count + 2);
     *post = (struct post){.text = text, .serial = post->serial % UINT32_MAX + 1};
-    for (size_t i = 0; i < analyser->tokens.count; i++) {
-        const struct token *tokens = analyser->tokens.items;
-
-        i = (size_t)(add_next(&gatherer, &tokens[i], tokens + analyser->tokens.count) - tokens);
-    }
-    look_up_batch(&gatherer);
+    add_terms(&gatherer, &analyser->tokens);
     post->terms = analyser->room + 1;
     post->terms[-1] = post->terms[post->count] = BOUNDARY;
     mark_sentences(post);

@@ -4,6 +4,8 @@
 
 #include "common/analysis/word_cache.h"
 
+enum { TEXT_SLACK = 64 };
+
 /* A token in its place. */
 struct term {
     struct span typed;
@@ -48,7 +50,8 @@ struct analyser *analyser_open(const char *const *directories, size_t ndirectori
 /* Accepts NULL. */
 void analyser_close(struct analyser *analyser);
 
-/* The post borrows text, and is valid until the next call. */
+/* TEXT_SLACK bytes after the text must be readable, as they are after a stream's cell. The post
+ * borrows the text, and is valid until the next call. */
 struct post *analyse(struct analyser *analyser, struct span text);
 
 /* The steps of analyse. */

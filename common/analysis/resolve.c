@@ -32,7 +32,9 @@ static bool is_rude(const struct lexicon *lexicon, const struct analyses *analys
     const struct analysis *first = &analyses->items[0];
     struct spelling singular = singular_of(spelling_span(&first->form), first->morphology);
 
-    return is_rude_word(lexicon, &first->lemma) || is_rude_word(lexicon, &singular);
+    return is_rude_word(lexicon, &first->lemma)
+        || (!span_equal(spelling_span(&singular), spelling_span(&first->lemma))
+            && is_rude_word(lexicon, &singular));
 }
 
 static void add_guess(struct span word, struct analyses *analyses)
@@ -59,10 +61,18 @@ static void find_base(const void *context, struct span plain, struct analyses *f
         add_guess(names_get(&resolver->lexicon->words, symbol), found);
 }
 
+static bool is_listed(const void *context, struct span word)
+{
+    const struct resolver *resolver = context;
+
+    return lexicon_symbol(resolver->lexicon, word) != NO_SYMBOL;
+}
+
 /* A word under examination, with what the dictionary has that sounds like it. */
 struct candidate {
     struct span word;
     struct spelling plain;
+    bool is_listed;
     struct analyses alike;
     struct word_finder known;
 };
@@ -160,7 +170,7 @@ static bool as_written(const struct resolver *resolver, const struct candidate *
         return true;
     }
     /* "ojala" is far likelier a slip for "ojalá" than a form of "ojalar". */
-    if (has_sure_twin && lexicon_symbol(resolver->lexicon, candidate->word) == NO_SYMBOL) {
+    if (has_sure_twin && !candidate->is_listed) {
         out->count = 0;
         return false;
     }
@@ -190,10 +200,9 @@ static bool as_inflected(const struct candidate *candidate, struct resolution *r
     return out->count > 0;
 }
 
-static bool as_listed(const struct resolver *resolver, const struct candidate *candidate,
-                      struct resolution *result)
+static bool as_listed(const struct candidate *candidate, struct resolution *result)
 {
-    if (lexicon_symbol(resolver->lexicon, candidate->word) == NO_SYMBOL)
+    if (!candidate->is_listed)
         return false;
     if (!as_inflected(candidate, result)) {
         add_guess(candidate->word, &result->analyses);
@@ -224,8 +233,9 @@ static bool as_misaccented(const struct resolver *resolver, const struct candida
             return false;
         struct candidate accented = *candidate;
 
+        accented.is_listed = true;
         accented.word = names_get(&resolver->lexicon->words, symbol);
-        as_listed(resolver, &accented, result);
+        as_listed(&accented, result);
     }
     result->quirks |= QUIRK_ACCENT;
     return true;
@@ -243,11 +253,12 @@ static bool as_known(const struct resolver *resolver, struct span word, struct r
         result->quirks |= QUIRK_RESPELLED;
     }
     candidate.word = word;
+    candidate.is_listed = symbol != NO_SYMBOL;
     candidate.plain = unaccented(word);
-    candidate.known = (struct word_finder){find_base, resolver};
+    candidate.known = (struct word_finder){is_listed, find_base, resolver};
     dictionary_find(resolver->dictionary, word, &candidate.alike);
     return as_written(resolver, &candidate, result) || as_laughter(word, result)
-        || as_listed(resolver, &candidate, result) || as_vos(&candidate, result)
+        || as_listed(&candidate, result) || as_vos(&candidate, result)
         || as_misaccented(resolver, &candidate, result) || as_inflected(&candidate, result);
 }
 
@@ -273,6 +284,8 @@ static bool as_stretched(const struct resolver *resolver, struct span word,
     static const char *const doubled[] = {"rlce", "rl", "r", ""};
     size_t tried = unaccented(word).len;
 
+    if (squeezed(word, "").len == tried)
+        return false;
     for (size_t i = 0; i < COUNT_OF(doubled); i++) {
         struct spelling shorter = squeezed(word, doubled[i]);
 
@@ -385,7 +398,8 @@ static bool is_joined(const struct resolver *resolver, struct span word)
     struct analyses found;
 
     for (size_t i = 0; i < COUNT_OF(openers); i++) {
-        if (!span_starts(word, openers[i]) || word.len < strlen(openers[i]) + 4)
+        if (word.data[0] != openers[i][0] || !span_starts(word, openers[i])
+            || word.len < strlen(openers[i]) + 4)
             continue;
         struct spelling rest = unaccented(span_after(word, strlen(openers[i])));
 

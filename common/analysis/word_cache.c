@@ -6,18 +6,8 @@
 #include "common/base/utf8.h"
 #include "common/spanish/sound.h"
 
-/* A block is one huge page. The budget holds about 170,000 words, more than a quarter of a million
- * tweets use. */
-enum {
-    BLOCK_SIZE = (2 << 20) - sizeof(void *) - WORD_TEXT_SLACK,
-    BLOCK_BUDGET = 16,
-    MAX_READINGS = 10
-};
-
-struct block {
-    struct block *older;
-    char bytes[BLOCK_SIZE + WORD_TEXT_SLACK];
-};
+/* The budget holds about 200,000 words, as many as a quarter of a million tweets use. */
+enum { BLOCK_BUDGET = 15, BLOCK_SLACK = 256, MAX_READINGS = 10 };
 
 /* Classes that a word may take in a sentence though the dictionary does not list them. */
 static const unsigned CONVERSIONS[NCLASSES] = {
@@ -35,19 +25,25 @@ struct draft {
     unsigned classes;
 };
 
+static void add_block(struct word_cache *cache)
+{
+    RESERVE(cache->blocks, cache->blocks_capacity, cache->nblocks + 1);
+    cache->blocks[cache->nblocks++] = allocate_aligned(WORD_BLOCK_SIZE, 1);
+    cache->used = WORD_ALIGNMENT;
+}
+
+static uint32_t take_place(struct word_cache *cache, size_t size)
+{
+    size = (size + WORD_ALIGNMENT - 1) / WORD_ALIGNMENT * WORD_ALIGNMENT;
+    if (cache->used + size + BLOCK_SLACK > WORD_BLOCK_SIZE)
+        add_block(cache);
+    cache->used += size;
+    return ((cache->nblocks - 1) * WORD_BLOCK_SIZE + cache->used - size) / WORD_ALIGNMENT;
+}
+
 void *word_cache_allocate(struct word_cache *cache, size_t size)
 {
-    size = (size + sizeof(void *) - 1) / sizeof(void *) * sizeof(void *);
-    if (cache->blocks == NULL || cache->used + size > BLOCK_SIZE) {
-        struct block *block = allocate_aligned(1, sizeof *block);
-
-        block->older = cache->blocks;
-        cache->blocks = block;
-        cache->nblocks++;
-        cache->used = 0;
-    }
-    cache->used += size;
-    return cache->blocks->bytes + cache->used - size;
+    return word_at(cache, take_place(cache, size));
 }
 
 /* Forms and lemmas are mostly the spelling, or its start, so they share its bytes. */
@@ -152,14 +148,17 @@ static unsigned draft_other(struct draft *draft, struct span spelling, enum toke
     return draft->classes;
 }
 
-static struct word *make_word(struct word_cache *cache, const struct word_key *key)
+/* Returns its place. */
+__attribute__((noinline)) static uint32_t make_word(struct word_cache *cache,
+                                                    const struct word_key *key)
 {
     struct span spelling = spelling_span(&key->spelling);
     enum token_kind kind = key->kind;
-    struct word head = {
-        .hash = key->hash, .kind = kind, .literal = key->literal, .spelling_len = spelling.len};
-    struct draft draft = {.len = spelling.len};
+    struct word head = {.kind = kind, .literal = key->literal, .spelling_len = spelling.len};
+    struct draft draft;
 
+    draft.len = spelling.len;
+    draft.nreadings = draft.classes = 0;
     memcpy(draft.text, spelling.data, spelling.len);
     if (kind == TOKEN_WORD || kind == TOKEN_HASHTAG) {
         struct resolution resolution;
@@ -180,26 +179,27 @@ static struct word *make_word(struct word_cache *cache, const struct word_key *k
     head.syllables = count_syllables(form);
     head.nreadings = draft.nreadings;
 
-    struct word *word = word_cache_allocate(cache, offsetof(struct word, text) + draft.len);
+    uint32_t place = take_place(cache, offsetof(struct word, text) + draft.len);
+    struct word *word = word_at(cache, place);
 
     head.readings = word_cache_allocate(cache, draft.nreadings * sizeof *head.readings);
     memcpy(head.readings, draft.readings, draft.nreadings * sizeof *head.readings);
     memcpy(word, &head, offsetof(struct word, text));
     memcpy(word->text, draft.text, draft.len);
-    return word;
+    return place;
 }
 
 static void grow(struct word_cache *cache)
 {
-    size_t nslots = cache->nslots > 0 ? 4 * cache->nslots : 2048;
-    struct word **slots = allocate_aligned(nslots, sizeof *slots);
+    size_t nslots = cache->nslots > 0 ? 2 * cache->nslots : 4096;
+    struct word_slot *slots = allocate_aligned(nslots, sizeof *slots);
 
     for (size_t i = 0; i < cache->nslots; i++) {
-        if (cache->slots[i] == NULL)
-            continue;
-        size_t at = cache->slots[i]->hash;
+        size_t at = cache->slots[i].hash;
 
-        while (slots[at & (nslots - 1)] != NULL)
+        if (cache->slots[i].place == 0)
+            continue;
+        while (slots[at & (nslots - 1)].place != 0)
             at++;
         slots[at & (nslots - 1)] = cache->slots[i];
     }
@@ -210,7 +210,7 @@ static void grow(struct word_cache *cache)
 
 static bool has_key(const struct word *word, const struct word_key *key)
 {
-    if (word->hash != key->hash || word->kind != key->kind || word->literal != key->literal
+    if (word->kind != key->kind || word->literal != key->literal
         || word->spelling_len != key->spelling.len)
         return false;
     if (word->spelling_len > sizeof(byte_vector))
@@ -223,28 +223,27 @@ static bool has_key(const struct word *word, const struct word_key *key)
 
 struct word *word_cache_find(struct word_cache *cache, const struct word_key *key)
 {
-    if (cache->count >= cache->nslots / 3)
-        grow(cache);
     for (size_t at = key->hash;; at++) {
-        struct word **slot = &cache->slots[at & (cache->nslots - 1)];
+        struct word_slot *slot = &cache->slots[at & (cache->nslots - 1)];
 
-        if (*slot == NULL) {
-            cache->count++;
-            return *slot = make_word(cache, key);
+        if (slot->place == 0) {
+            uint32_t place = make_word(cache, key);
+
+            *slot = (struct word_slot){key->hash, place};
+            if (++cache->count > cache->nslots / 2)
+                grow(cache);
+            return word_at(cache, place);
         }
-        if (has_key(*slot, key))
-            return *slot;
+        if (slot->hash == key->hash && has_key(word_at(cache, slot->place), key))
+            return word_at(cache, slot->place);
     }
 }
 
 static void forget_words(struct word_cache *cache)
 {
-    while (cache->blocks != NULL) {
-        struct block *older = cache->blocks->older;
-
-        free(cache->blocks);
-        cache->blocks = older;
-    }
+    while (cache->nblocks > 0)
+        free(cache->blocks[--cache->nblocks]);
+    free(cache->blocks);
     free(cache->slots);
     *cache = (struct word_cache){.resolver = cache->resolver};
 }
@@ -253,8 +252,10 @@ void word_cache_trim(struct word_cache *cache)
 {
     if (cache->nblocks > BLOCK_BUDGET)
         forget_words(cache);
-    if (cache->slots == NULL)
+    if (cache->slots == NULL) {
         grow(cache);
+        add_block(cache);
+    }
 }
 
 void word_cache_free(struct word_cache *cache)

@@ -19,7 +19,6 @@ enum { WORD_TEXT_SLACK = 32 };
 
 struct word {
     struct reading *readings; /* likeliest first; one for each of `classes`, and for PROPN */
-    uint32_t hash;
     struct word_clues clues;
     uint32_t classes; /* those that the tagger may give it in lower case */
     uint32_t quirks;
@@ -32,12 +31,21 @@ struct word {
     char text[]; /* the spelling, then the readings' forms and lemmas */
 };
 
+/* Words live in blocks of one huge page, at multiples of eight bytes. */
+enum { WORD_BLOCK_SIZE = 2 << 20, WORD_ALIGNMENT = 8 };
+
+struct word_slot {
+    uint32_t hash;
+    uint32_t place; /* in units of WORD_ALIGNMENT through all the blocks; 0 if the slot is free */
+};
+
 struct word_cache {
     struct resolver resolver;
-    struct word **slots;
+    struct word_slot *slots;
     size_t nslots, count;
-    struct block *blocks; /* the newest first */
-    size_t nblocks, used; /* bytes used of the newest */
+    char **blocks;
+    size_t nblocks, blocks_capacity;
+    size_t used; /* of the last block */
 };
 
 struct word_key {
@@ -50,6 +58,13 @@ struct word_key {
 /* Valid until word_cache_trim. */
 struct word *word_cache_find(struct word_cache *cache, const struct word_key *key);
 
+static inline struct word *word_at(const struct word_cache *cache, uint32_t place)
+{
+    size_t offset = (size_t)place * WORD_ALIGNMENT;
+
+    return (struct word *)(cache->blocks[offset / WORD_BLOCK_SIZE] + offset % WORD_BLOCK_SIZE);
+}
+
 /* Most of a lookup is waiting for memory, twice: for the slot and then for the word. Calling
  * these for all of a post's words, in turn, lets the waits overlap. */
 static inline void word_cache_prefetch_slot(const struct word_cache *cache,
@@ -61,11 +76,15 @@ static inline void word_cache_prefetch_slot(const struct word_cache *cache,
 static inline void word_cache_prefetch_word(const struct word_cache *cache,
                                             const struct word_key *key)
 {
-    const char *word = (const char *)cache->slots[key->hash & (cache->nslots - 1)];
+    size_t at = key->hash & (cache->nslots - 1);
+    const struct word_slot *slot = &cache->slots[at];
+    const char *word =
+        (const char *)word_at(cache, slot[slot->hash != key->hash && at + 1 < cache->nslots].place);
 
     /* Its readings and its first profile follow it. */
-    for (uintptr_t line = 0; line < 3; line++)
-        __builtin_prefetch(word != NULL ? word + 64 * line : NULL);
+    __builtin_prefetch(word);
+    __builtin_prefetch(word + 64);
+    __builtin_prefetch(word + 128);
 }
 
 /* Memory that lasts as long as the words do; it is not zeroed. */

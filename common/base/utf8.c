@@ -38,10 +38,12 @@ size_t utf8_valid_prefix(struct span text)
 
 size_t utf8_length(struct span text)
 {
-    size_t count = 0;
+    size_t count = 0, at = 0;
 
-    for (size_t i = 0; i < text.len; i++)
-        count += (text.data[i] & 0xC0) != 0x80;
+    while (at + 8 <= text.len && (load_u64(text.data + at) & 0x8080808080808080U) == 0)
+        count = at += 8;
+    for (; at < text.len; at++)
+        count += (text.data[at] & 0xC0) != 0x80;
     return count;
 }
 

@@ -20,8 +20,7 @@ MUST_USE bool annotate(struct extractor *extractor, struct stream *in, enum view
 extern const char *const TOKEN_COLUMNS[5];
 extern const char TOKENS_HEADER[], MATCHES_HEADER[];
 
-/* Appends a tab and a cell for each of TOKEN_COLUMNS. The post's text must come from a cell,
- * since WORD_TEXT_SLACK bytes may be loaded after it. */
+/* Appends a tab and a cell for each of TOKEN_COLUMNS. */
 void put_token_cells(struct buffer *out, const struct post *post);
 
 /* These append whole rows, each opening with the cell `id`. */

@@ -4,42 +4,19 @@
 /* How many words a negation reaches: "no me gusta", "no es muy bueno". */
 enum { NEGATION_REACH = 3 };
 
-/* The traits that give a role, most telling first. */
-static const uint64_t ROLE_TRAITS[NROLES] = {
-    [ROLE_THREAT] = TRAIT(THREAT),
-    [ROLE_WISH] = TRAIT(WISH),
-    [ROLE_COMMAND] = TRAIT(COMMAND),
-    [ROLE_DISMISSAL] = TRAIT(DISMISSAL),
-    [ROLE_SEXUAL] = TRAIT(SEXUAL),
-    [ROLE_DEHUMANISING] = TRAIT(DEHUMANISING),
-    [ROLE_SWEAR_PRAISE] = TRAIT(RUDE_PRAISE),
-    [ROLE_SWEAR_COMPLAINT] = TRAIT(RUDE_COMPLAINT),
-    [ROLE_SWEAR_EXCLAMATION] = TRAIT(RUDE_EXCLAMATION),
-    [ROLE_SWEAR_INTENSIFIER] = TRAIT(RUDE_INTENSIFIER),
-    [ROLE_SWEAR] = TRAIT(SWEAR),
-    [ROLE_VIOLENCE] = TRAIT(VIOLENCE),
-    [ROLE_IDENTITY] = TRAIT(IDENTITY),
-    [ROLE_NEGATION] = TRAIT(NEGATION),
-    [ROLE_PERSON] = TRAIT(PERSON),
-    [ROLE_NEGATIVE] = TRAIT(NEGATIVE),
-    [ROLE_POSITIVE] = TRAIT(POSITIVE),
-};
-
-#define ROLE_GIVING                                                                                \
-    (TRAIT(HOSTILE) | TRAIT(SWEAR) | TRAIT(VIOLENCE) | TRAIT(IDENTITY) | TRAIT(NEGATION)           \
-     | TRAIT(PERSON) | TRAIT(NEGATIVE) | TRAIT(POSITIVE))
+_Static_assert(ROLE_POSITIVE - ROLE_THREAT == TRAIT_POSITIVE - TRAIT_THREAT && TRAIT_THREAT == 0,
+               "roles follow the traits that give them");
 
 static enum role role_of(const struct term *term)
 {
+    uint64_t reasons = (term->traits & (2 * TRAIT(POSITIVE) - 1))
+        | (uint64_t)is_about_you(term->morphology) << (ROLE_YOU - ROLE_THREAT)
+        | (uint64_t)is_about_me(term->morphology) << (ROLE_ME - ROLE_THREAT);
+
     /* "Tu puta madre" is part of the command in "chinga tu puta madre". */
     if (term->role != ROLE_NONE && !term_has(term, TRAIT(HOSTILE)))
         return term->role;
-    for (enum role role = ROLE_THREAT; term_has(term, ROLE_GIVING) && role < ROLE_YOU; role++)
-        if (term_has(term, ROLE_TRAITS[role]))
-            return role;
-    return is_about_you(term->morphology) ? ROLE_YOU
-        : is_about_me(term->morphology)   ? ROLE_ME
-                                          : ROLE_NONE;
+    return reasons != 0 ? ROLE_THREAT + __builtin_ctzll(reasons) : ROLE_NONE;
 }
 
 static bool insults_someone(const struct term *term)

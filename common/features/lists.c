@@ -42,8 +42,8 @@ static void step(struct walk *walk, const uint32_t *nodes, size_t nnodes, const 
         if (edge_may_exist(walk->lexicon, nodes[n], ANY_WORD))
             follow(walk, nodes[n], ANY_WORD, classes, false);
         for (size_t i = 0; i < profile->nsymbols; i++)
-            if (edge_may_exist(walk->lexicon, nodes[n], profile->symbols[i]))
-                follow(walk, nodes[n], profile->symbols[i], classes, i < profile->nforms);
+            if (edge_may_exist(walk->lexicon, nodes[n], profile_symbols(profile)[i]))
+                follow(walk, nodes[n], profile_symbols(profile)[i], classes, i < profile->nforms);
     }
 }
 
@@ -52,7 +52,7 @@ static void find_phrases_from(struct walk *walk, const struct post *post)
     const struct profile *opener = post->terms[walk->first].reading->profile;
     struct phrases *phrases = walk->phrases;
     size_t from = phrases->count, nnodes = opener->nopenings;
-    const uint32_t *nodes = opener->openings;
+    const uint32_t *nodes = profile_openings(opener);
     uint32_t paths[2][MAX_PATHS];
 
     for (walk->last = walk->first + 1; nnodes > 0 && walk->last < post->count; walk->last++) {
@@ -124,12 +124,13 @@ static void count_word(struct tally *tally, const uint32_t *covered, const struc
 {
     const struct profile *profile = term->reading->profile;
     size_t ncolumns = profile->ncolumns - (term->excused ? profile->ninsults : 0);
+    const uint16_t *columns = profile_columns(profile);
     uint32_t *counts = tally->counts;
     char *touched = tally->touched;
 
     if (!in_phrase && !tally->keeps_matches) {
         for (size_t i = 0; i < ncolumns; i++) {
-            size_t column = profile->columns[i];
+            size_t column = columns[i];
 
             counts[column]++;
             touched[column] = 1;
@@ -137,7 +138,7 @@ static void count_word(struct tally *tally, const uint32_t *covered, const struc
         return;
     }
     for (size_t i = 0; i < ncolumns; i++) {
-        size_t column = profile->columns[i];
+        size_t column = columns[i];
         bool is_new = covered[column] <= position;
 
         tally_add_column(tally, column, is_new);

@@ -83,109 +83,124 @@ static void find_lists_of_symbol(struct search *search, uint32_t symbol, bool is
     }
 }
 
-static void find_lists_of_text(struct search *search, struct span text, bool is_form)
+/* How a word takes part in phrases. */
+struct hooks {
+    uint32_t symbols[6], openings[16];
+    size_t nsymbols, nforms, nopenings;
+};
+
+static void add_symbol(struct hooks *hooks, uint32_t symbol)
 {
-    uint32_t patterns[16];
+    for (size_t i = 0; i < hooks->nsymbols; i++)
+        if (hooks->symbols[i] == symbol)
+            return;
+    if (symbol != NO_SYMBOL && hooks->nsymbols < COUNT_OF(hooks->symbols))
+        hooks->symbols[hooks->nsymbols++] = symbol;
+}
+
+static void find_lists_of_text(struct search *search, struct hooks *hooks, struct span text,
+                               bool is_form)
+{
+    uint32_t symbol = lexicon_symbol(search->lexicon, text), patterns[16];
     size_t npatterns = lexicon_affixes(search->lexicon, text, patterns, COUNT_OF(patterns));
 
-    find_lists_of_symbol(search, lexicon_symbol(search->lexicon, text), is_form);
+    add_symbol(hooks, symbol);
+    find_lists_of_symbol(search, symbol, is_form);
     for (size_t i = 0; i < npatterns; i++)
         find_lists_of_symbol(search, patterns[i], is_form);
 }
 
-static void find_lists(struct search *search, const struct word *word,
+static void find_lists(struct search *search, struct hooks *hooks, const struct word *word,
                        const struct reading *reading)
 {
     struct span form = reading_form(word, reading), lemma = reading_lemma(word, reading);
     struct spelling singular = singular_of(form, reading->morphology);
 
-    find_lists_of_text(search, form, true);
+    find_lists_of_text(search, hooks, form, true);
+    hooks->nforms = hooks->nsymbols;
     if (!span_equal(lemma, form))
-        find_lists_of_text(search, lemma, false);
+        find_lists_of_text(search, hooks, lemma, false);
     if (singular.len < form.len && !span_equal(spelling_span(&singular), lemma))
-        find_lists_of_symbol(search, lexicon_symbol(search->lexicon, spelling_span(&singular)),
-                             false);
+        find_lists_of_text(search, hooks, spelling_span(&singular), false);
     if ((word->quirks & QUIRK_RESPELLED) != 0)
         find_lists_of_symbol(search, lexicon_symbol(search->lexicon, word_spelling(word)), true);
 }
 
-static void add_symbol(struct profile *profile, const struct lexicon *lexicon, struct span text)
+static bool has_text(const struct reading *reading, uint8_t at, uint8_t len)
 {
-    uint32_t symbol = lexicon_symbol(lexicon, text);
-
-    for (size_t i = 0; i < profile->nsymbols; i++)
-        if (profile->symbols[i] == symbol)
-            return;
-    if (symbol != NO_SYMBOL && profile->nsymbols < MAX_SYMBOLS)
-        profile->symbols[profile->nsymbols++] = symbol;
+    return (reading->form_at == at && reading->form_len == len)
+        || (reading->lemma_at == at && reading->lemma_len == len);
 }
 
-static bool same_text(const struct reading *a, uint8_t at, uint8_t len)
+static void add_other_readings(struct hooks *hooks, const struct lexicon *lexicon,
+                               const struct word *word, const struct reading *chosen)
 {
-    return (a->form_at == at && a->form_len == len) || (a->lemma_at == at && a->lemma_len == len);
-}
-
-static void find_symbols(struct profile *profile, const struct lexicon *lexicon,
-                         const struct word *word, const struct reading *chosen)
-{
-    const struct reading *end = word->readings + word->nreadings;
-    struct span form = reading_form(word, chosen);
-    struct spelling singular = singular_of(form, chosen->morphology);
-
-    add_symbol(profile, lexicon, form);
-    profile->nforms = profile->nsymbols;
-    if (chosen->lemma_at != chosen->form_at || chosen->lemma_len != chosen->form_len)
-        add_symbol(profile, lexicon, reading_lemma(word, chosen));
-    if (singular.len < form.len)
-        add_symbol(profile, lexicon, spelling_span(&singular));
-    for (const struct reading *other = word->readings; other < end; other++) {
-        if (!same_text(chosen, other->form_at, other->form_len))
-            add_symbol(profile, lexicon, reading_form(word, other));
-        if (!same_text(chosen, other->lemma_at, other->lemma_len))
-            add_symbol(profile, lexicon, reading_lemma(word, other));
+    for (const struct reading *other = word->readings; other < word->readings + word->nreadings;
+         other++) {
+        if (!has_text(chosen, other->form_at, other->form_len))
+            add_symbol(hooks, lexicon_symbol(lexicon, reading_form(word, other)));
+        if (!has_text(chosen, other->lemma_at, other->lemma_len))
+            add_symbol(hooks, lexicon_symbol(lexicon, reading_lemma(word, other)));
     }
 }
 
-static void find_openings(struct profile *profile, const struct lexicon *lexicon, unsigned classes)
+static void find_openings(struct hooks *hooks, const struct lexicon *lexicon, unsigned classes)
 {
-    for (size_t i = 0; i < profile->nsymbols; i++)
-        FOR_EACH_EDGE (edge, lexicon, ROOT, profile->symbols[i])
-            if (!edge->ends_entry && edge_admits(edge, classes, i < profile->nforms)
-                && profile->nopenings < MAX_OPENINGS)
-                profile->openings[profile->nopenings++] = edge->to;
+    for (size_t i = 0; i < hooks->nsymbols; i++)
+        FOR_EACH_EDGE (edge, lexicon, ROOT, hooks->symbols[i])
+            if (!edge->ends_entry && edge_admits(edge, classes, i < hooks->nforms)
+                && hooks->nopenings < COUNT_OF(hooks->openings))
+                hooks->openings[hooks->nopenings++] = edge->to;
+}
+
+static void put_columns(struct profile *profile, const struct catalogue *catalogue,
+                        const struct feature_set *coded, const struct search *search)
+{
+    uint16_t *columns = (uint16_t *)profile_columns(profile);
+    size_t next = 0;
+
+    for (; next < coded->count; next++)
+        columns[next] = catalogue->column_of[coded->items[next]];
+    for (size_t i = 0; i < search->lists.count; i++) {
+        uint32_t list = search->lists.items[i];
+        bool is_insult =
+            (search->lexicon->lists[list].traits & (TRAIT(INSULT) | TRAIT(INSULT_IF_AIMED))) != 0;
+
+        columns[is_insult ? (size_t)profile->ncolumns - ++profile->ninsults : next++] =
+            catalogue->column_of[feature_of_list(list)];
+    }
 }
 
 struct profile *profile_make(struct word_cache *cache, const struct catalogue *catalogue,
                              const struct word *word, const struct reading *reading)
 {
-    const struct lexicon *lexicon = cache->resolver.lexicon;
+    struct hooks hooks = {0};
     struct search search;
     struct feature_set coded;
 
-    search.lexicon = lexicon;
+    search.lexicon = cache->resolver.lexicon;
     search.classes = slot_classes(reading->morphology);
     search.lists.count = coded.count = 0;
     search.traits = 0;
-    find_lists(&search, word, reading);
+    find_lists(&search, &hooks, word, reading);
+    add_other_readings(&hooks, search.lexicon, word, reading);
+    find_openings(&hooks, search.lexicon, search.classes);
     add_word_features(&coded, word, reading, search.traits);
 
-    size_t ncolumns = coded.count + search.lists.count, next = 0;
+    size_t ncolumns = coded.count + search.lists.count;
     struct profile *profile =
-        word_cache_allocate(cache, sizeof *profile + ncolumns * sizeof *profile->columns);
+        word_cache_allocate(cache,
+                            sizeof *profile + (hooks.nsymbols + hooks.nopenings) * sizeof(uint32_t)
+                                + ncolumns * sizeof(uint16_t));
 
-    *profile =
-        (struct profile){.traits = search.traits, .ncolumns = ncolumns, .mark = mark_feature(word)};
-    for (; next < coded.count; next++)
-        profile->columns[next] = catalogue->column_of[coded.items[next]];
-    for (size_t i = 0; i < search.lists.count; i++) {
-        uint32_t list = search.lists.items[i];
-        bool is_insult =
-            (lexicon->lists[list].traits & (TRAIT(INSULT) | TRAIT(INSULT_IF_AIMED))) != 0;
-
-        profile->columns[is_insult ? ncolumns - ++profile->ninsults : next++] =
-            catalogue->column_of[feature_of_list(list)];
-    }
-    find_symbols(profile, lexicon, word, reading);
-    find_openings(profile, lexicon, search.classes);
+    *profile = (struct profile){.traits = search.traits,
+                                .ncolumns = ncolumns,
+                                .mark = mark_feature(word),
+                                .nsymbols = hooks.nsymbols,
+                                .nforms = hooks.nforms,
+                                .nopenings = hooks.nopenings};
+    memcpy(profile->numbers, hooks.symbols, hooks.nsymbols * sizeof(uint32_t));
+    memcpy(profile->numbers + hooks.nsymbols, hooks.openings, hooks.nopenings * sizeof(uint32_t));
+    put_columns(profile, catalogue, &coded, &search);
     return profile;
 }

@@ -6,20 +6,32 @@
 #include "common/analysis/post.h"
 #include "common/features/catalogue.h"
 
-enum { MAX_SYMBOLS = 5, MAX_OPENINGS = 6 };
-
 struct profile {
     uint64_t traits;
     uint16_t ncolumns;
-    uint16_t ninsults; /* the last of the columns, which an excused word does not count in */
-    uint16_t mark;     /* the enum feature that counts this punctuation, or NCODED_FEATURES */
+    uint8_t ninsults; /* the last of the columns, which an excused word does not count in */
+    uint16_t mark;    /* the enum feature that counts this punctuation, or NCODED_FEATURES */
     uint8_t nsymbols, nforms, nopenings;
-    /* The symbols of every reading, forms before lemmas: in a phrase, the other words are
-     * better evidence than the tagger's choice. */
-    uint32_t symbols[MAX_SYMBOLS];
-    uint32_t openings[MAX_OPENINGS]; /* the nodes of the phrases that it may open */
-    uint16_t columns[];
+    uint32_t numbers[]; /* the symbols, the openings, then the columns in 16 bits each */
 };
+
+/* Those of every reading, forms before lemmas: in a phrase, the other words are better evidence
+ * than the tagger's choice. */
+static inline const uint32_t *profile_symbols(const struct profile *profile)
+{
+    return profile->numbers;
+}
+
+/* The nodes of the phrases that it may open. */
+static inline const uint32_t *profile_openings(const struct profile *profile)
+{
+    return profile->numbers + profile->nsymbols;
+}
+
+static inline const uint16_t *profile_columns(const struct profile *profile)
+{
+    return (const uint16_t *)(profile->numbers + profile->nsymbols + profile->nopenings);
+}
 
 struct profile *profile_make(struct word_cache *cache, const struct catalogue *catalogue,
                              const struct word *word, const struct reading *reading);
@@ -27,7 +39,7 @@ struct profile *profile_make(struct word_cache *cache, const struct catalogue *c
 /* A set of features, for gathering those of one word. */
 struct feature_set {
     size_t count;
-    uint16_t items[256];
+    uint16_t items[UINT8_MAX];
 };
 
 void feature_set_add(struct feature_set *set, size_t feature);

@@ -127,14 +127,18 @@ static void count_reply(struct tally *tally, const struct lexicon *lexicon,
 }
 
 /* Mentions and links are left out, each with a space, since their length is not the author's. */
-static void count_characters(struct tally *tally, struct span text, const struct sums *sums)
+VECTORISED static void count_characters(struct tally *tally, struct span text,
+                                        const struct sums *sums)
 {
     uint32_t characters = 0, spaces = 0, breaks = 0;
 
-    for (size_t i = 0; i < text.len; i++) {
-        characters += (text.data[i] & 0xC0) != 0x80;
-        spaces += text.data[i] == ' ';
-        breaks += text.data[i] == '\n';
+    for (size_t at = 0; at < text.len; at += sizeof(byte_vector)) {
+        byte_vector bytes = byte_vector_load(text.data + at);
+        uint64_t within = text.len - at < sizeof bytes ? (1U << (text.len - at)) - 1 : UINT16_MAX;
+
+        characters += __builtin_popcountll(byte_vector_bits(bytes >= (signed char)0xC0) & within);
+        spaces += __builtin_popcountll(byte_vector_bits(bytes == ' ') & within);
+        breaks += __builtin_popcountll(byte_vector_bits(bytes == '\n') & within);
     }
     size_t addresses = sums->classes[CLASS_MENTION] + sums->classes[CLASS_LINK];
     size_t their_spaces = addresses < spaces ? addresses : spaces;

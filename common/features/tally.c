@@ -4,6 +4,14 @@
 #include "common/base/memory.h"
 #include "common/base/number.h"
 
+static struct digits digits_of(struct span text)
+{
+    struct digits digits = {.len = text.len};
+
+    memcpy(digits.text, text.data, text.len);
+    return digits;
+}
+
 void tally_start(struct tally *tally, const struct catalogue *catalogue, bool keeps_matches)
 {
     size_t slots = catalogue->count + 1;
@@ -17,6 +25,14 @@ void tally_start(struct tally *tally, const struct catalogue *catalogue, bool ke
     };
     for (size_t column = 0; column < catalogue->count; column++)
         tally->units[column] = catalogue->columns[column].unit;
+    for (size_t i = 0; i < COUNT_OF(tally->wholes); i++) {
+        char text[NUMBER_ROOM];
+
+        tally->wholes[i] = digits_of(span_between(text, format_integer(text, i)));
+        if (i < COUNT_OF(tally->hundredths))
+            tally->hundredths[i] =
+                digits_of(span_between(text + 1, format_number(text, (double)i / 100, 2)));
+    }
 }
 
 void tally_finish(struct tally *tally)
@@ -36,77 +52,64 @@ void tally_keep_match(struct tally *tally, size_t column, const struct term *fir
     tally->matches[tally->nmatches++] = (struct match){column, first, last};
 }
 
-/* Most cells are zeros, so they are written 16 at a time, and the excess is written over. */
+/* Most cells are zeros, so they are written 32 at a time, and the excess is written over. */
 ALWAYS_INLINE char *put_zeros(char *at, size_t count)
 {
-    static const char zeros[32] = "\t0\t0\t0\t0\t0\t0\t0\t0\t0\t0\t0\t0\t0\t0\t0\t0";
+#define EIGHT_ZEROS "\t0\t0\t0\t0\t0\t0\t0\t0"
+    static const char zeros[64] = EIGHT_ZEROS EIGHT_ZEROS EIGHT_ZEROS EIGHT_ZEROS;
     char *end = at + 2 * count;
 
     do {
         memcpy(at, zeros, sizeof zeros);
         at += sizeof zeros;
-    } while (at < end);
-    return end;
+    } while (at <= end);
+    return end + 1; /* past the tab before the next cell */
 }
 
-/* Two decimals tell apart the rates of any tweet; a long text needs more to show one hit. */
-static char *put_rate(char *at, size_t count, size_t total)
+/* Two decimals tell apart the rates of any tweet, and come from tables. A long text needs more
+ * to show a single hit. */
+ALWAYS_INLINE char *put_value(const struct tally *tally, char *at, double hundredths, bool is_long)
 {
-    return format_number(at, 100.0 * (double)count / (double)total, total < 1000 ? 2 : 6);
-}
+    if (hundredths < 0 || hundredths >= 100 * COUNT_OF(tally->wholes) - 1 || is_long)
+        return format_number(at, hundredths / 100, is_long ? 6 : 2);
+    uint32_t rounded = (uint32_t)(2 * hundredths + 1) / 2;
+    struct digits whole = tally->wholes[rounded / 100], fraction = tally->hundredths[rounded % 100];
 
-static char *put_new_cell(struct tally *tally, char *at, enum unit unit, uint32_t count,
-                          size_t total)
-{
-    if (unit == VALUE)
-        return format_number(at, (int32_t)count / 100.0, 2);
-    char *end = put_rate(at, count, total);
-
-    if (total < READY_WORDS && count < READY_COUNTS) {
-        struct ready_cell *ready = &tally->ready[total][count];
-
-        memcpy(ready->text, at, sizeof ready->text);
-        ready->len = end - at;
-    }
-    return end;
+    memcpy(at, &whole, sizeof whole);
+    memcpy(at + whole.len, &fraction, sizeof fraction);
+    return at + whole.len + fraction.len;
 }
 
 VECTORISED static char *put_cells(struct tally *tally, char *at)
 {
     const size_t ncolumns = tally->catalogue->count;
-    size_t totals[VALUE + 1] = {[COUNT] = 100, [VALUE] = READY_WORDS};
+    const bool is_long = tally->totals[PER_CHARACTER] > 2000;
+    const uint8_t *units = tally->units;
+    uint32_t *counts = tally->counts;
+    double in_hundredths[] = {[COUNT] = 100, [VALUE] = 1};
     size_t written = 0;
 
     for (size_t unit = 0; unit < COUNT; unit++)
-        totals[unit] = tally->totals[unit] > 0 ? tally->totals[unit] : 1;
+        in_hundredths[unit] = 1e4 / (double)(tally->totals[unit] > 0 ? tally->totals[unit] : 1);
     tally->touched[ncolumns] = 0;
     for (size_t base = 0; base < ncolumns; base += BYTEMASK_WIDTH) {
         for (uint64_t left = bytemask(tally->touched + base, 1); left != 0; left &= left - 1) {
             size_t column = base + (size_t)__builtin_ctzll(left);
-            uint32_t count = tally->counts[column];
-            enum unit unit = tally->units[column];
-            size_t total = totals[unit];
 
             at = put_zeros(at, column - written);
-            *at++ = '\t';
-            if (total < READY_WORDS && count < READY_COUNTS && tally->ready[total][count].len > 0) {
-                memcpy(at, &tally->ready[total][count], sizeof(struct ready_cell));
-                at += tally->ready[total][count].len;
-            } else {
-                at = unit == COUNT ? format_integer(at, count)
-                                   : put_new_cell(tally, at, unit, count, total);
-            }
-            tally->counts[column] = 0;
+            at = put_value(tally, at, (int32_t)counts[column] * in_hundredths[units[column]],
+                           is_long);
+            counts[column] = 0;
             written = column + 1;
         }
         memset(tally->touched + base, 0, BYTEMASK_WIDTH);
     }
-    return put_zeros(at, ncolumns - written);
+    return put_zeros(at, ncolumns - written) - 1;
 }
 
 void tally_write(struct tally *tally, struct buffer *out)
 {
-    char *start = buffer_reserve(out, (tally->catalogue->count + 2) * NUMBER_ROOM);
+    char *start = buffer_reserve(out, (tally->catalogue->count + 4) * NUMBER_ROOM);
 
     out->len += (size_t)(put_cells(tally, start) - start);
 }

@@ -11,12 +11,10 @@ struct match {
     const struct term *first, *last;
 };
 
-/* The commonest rates, ready to copy: 100 * count / words. */
-enum { READY_WORDS = 64, READY_COUNTS = 16 };
-
-struct ready_cell {
-    char text[7];
-    uint8_t len; /* 0 until it is first needed */
+/* Part of a number, ready to copy: "123" or ".45". */
+struct digits {
+    char text[3];
+    uint8_t len;
 };
 
 struct tally {
@@ -30,7 +28,7 @@ struct tally {
     struct match *matches;
     size_t nmatches, matches_capacity;
 
-    struct ready_cell ready[READY_WORDS][READY_COUNTS];
+    struct digits wholes[1000], hundredths[100];
 };
 
 void tally_start(struct tally *tally, const struct catalogue *catalogue, bool keeps_matches);

@@ -40,68 +40,78 @@ static const struct short_name ROLE_NAMES[NROLES] = {
     [ROLE_ME] = SHORT_NAME("me"),
 };
 
-/* An entry of a tok.* cell is escaped, and holds no space: "p u t o" becomes "p_u_t_o". */
-static void put_unusual_entry(struct buffer *out, struct span text)
-{
-    size_t start = out->len;
+enum layer { WORDS, LEMMAS, TAGS, ROLES, AS_TYPED };
 
-    cell_put(out, text);
-    for (size_t i = start; i < out->len; i++)
-        if (out->data[i] == ' ')
-            out->data[i] = '_';
-    buffer_putc(out, ' ');
+/* WORD_TEXT_SLACK bytes of an entry are readable. */
+ALWAYS_INLINE struct span entry_of(const struct term *term, enum layer layer)
+{
+    const struct short_name *name =
+        layer == TAGS ? &CLASS_NAMES[term->morphology.class] : &ROLE_NAMES[term->role];
+
+    return layer == WORDS   ? term_form(term)
+        : layer == LEMMAS   ? term_lemma(term)
+        : layer == AS_TYPED ? term->typed
+                            : (struct span){name->text, name->len};
+}
+
+/* An entry is escaped, and holds no space: "p u t o" becomes "p_u_t_o". */
+static void put_layer_carefully(struct buffer *out, const struct post *post, enum layer layer)
+{
+    for (size_t i = 0; i < post->count; i++) {
+        buffer_putc(out, i == 0 ? '\t' : ' ');
+        size_t start = out->len;
+
+        cell_put(out, entry_of(&post->terms[i], layer));
+        for (; start < out->len; start++)
+            if (out->data[start] == ' ')
+                out->data[start] = '_';
+    }
 }
 
 /* A copy of fixed size needs no branch on the length; the next entry overwrites the excess. */
-static inline void put_short_entry(struct buffer *out, const char *text, size_t len)
+ALWAYS_INLINE char *put_layer(char *at, const struct post *post, enum layer layer)
 {
-    char *at = buffer_reserve(out, WORD_TEXT_SLACK);
+    const struct term *end = post->terms + post->count;
+    char *start = at;
 
-    memcpy(at, text, WORD_TEXT_SLACK);
-    at[len] = ' ';
-    out->len += len + 1;
+    for (const struct term *term = post->terms; term < end; term++) {
+        struct span entry = entry_of(term, layer);
+
+        *at++ = ' ';
+        memcpy(at, entry.data, WORD_TEXT_SLACK);
+        if (entry.len > WORD_TEXT_SLACK)
+            memcpy(at, entry.data, entry.len);
+        at += entry.len;
+    }
+    *start = '\t';
+    return at + (post->count == 0);
 }
 
-/* WORD_TEXT_SLACK bytes of text must be readable. */
-static inline void put_entry(struct buffer *out, const struct term *term, struct span text)
+static bool needs_care(const struct post *post)
 {
-    bool is_plain = term->kind <= TOKEN_MENTION ? (term->quirks & QUIRK_SPACED) == 0
-                                                : memchr(text.data, '\\', text.len) == NULL;
+    unsigned quirks = 0;
 
-    if (is_plain && text.len < WORD_TEXT_SLACK)
-        put_short_entry(out, text.data, text.len);
-    else
-        put_unusual_entry(out, text);
-}
-
-/* Turns the space after a cell's last entry into the tab before the next cell. */
-static void end_cell(struct buffer *out, const struct post *post)
-{
-    out->len -= post->count > 0;
-    buffer_putc(out, '\t');
+    for (size_t i = 0; i < post->count; i++)
+        quirks |= post->terms[i].quirks;
+    return (quirks & QUIRK_SPACED) != 0 || memchr(post->text.data, '\\', post->text.len) != NULL;
 }
 
 void put_token_cells(struct buffer *out, const struct post *post)
 {
-    const struct term *end = post->terms + post->count;
+    if (needs_care(post)) {
+        for (enum layer layer = WORDS; layer <= AS_TYPED; layer++)
+            put_layer_carefully(out, post, layer);
+        return;
+    }
+    char *at =
+        buffer_reserve(out, (post->count + 1) * 3 * sizeof(struct spelling) + post->text.len);
 
-    buffer_putc(out, '\t');
-    for (const struct term *term = post->terms; term < end; term++)
-        put_entry(out, term, term_form(term));
-    end_cell(out, post);
-    for (const struct term *term = post->terms; term < end; term++)
-        put_entry(out, term, term_lemma(term));
-    end_cell(out, post);
-    for (const struct term *term = post->terms; term < end; term++)
-        put_short_entry(out, CLASS_NAMES[term->morphology.class].text,
-                        CLASS_NAMES[term->morphology.class].len);
-    end_cell(out, post);
-    for (const struct term *term = post->terms; term < end; term++)
-        put_short_entry(out, ROLE_NAMES[term->role].text, ROLE_NAMES[term->role].len);
-    end_cell(out, post);
-    for (const struct term *term = post->terms; term < end; term++)
-        put_entry(out, term, term->typed);
-    out->len -= post->count > 0;
+    at = put_layer(at, post, WORDS);
+    at = put_layer(at, post, LEMMAS);
+    at = put_layer(at, post, TAGS);
+    at = put_layer(at, post, ROLES);
+    at = put_layer(at, post, AS_TYPED);
+    out->len = (size_t)(at - out->data);
 }
 
 static void put_cell(struct buffer *out, struct span text)

@@ -1,3 +1,4 @@
+#include "common/base/hash.h"
 #include "common/base/memory.h"
 #include "common/lexicon/build.h"
 #include "common/spanish/sound.h"
@@ -34,6 +35,21 @@ void lexicon_free(struct lexicon *lexicon)
     free(lexicon);
 }
 
+static void sieve_add(struct sieve *sieve, uint64_t hash)
+{
+    sieve->bits[sieve_word(hash)] |= sieve_bits(hash);
+}
+
+static bool may_be_known(const struct lexicon *lexicon, struct span word)
+{
+    return sieve_passes(&lexicon->known_words, hash_span(word));
+}
+
+uint32_t lexicon_symbol(const struct lexicon *lexicon, struct span word)
+{
+    return may_be_known(lexicon, word) ? names_find(&lexicon->words, word) : NO_SYMBOL;
+}
+
 static size_t affix_bucket(const char *two_bytes)
 {
     return ((unsigned char)two_bytes[0] * 37U + (unsigned char)two_bytes[1]) % AFFIX_BUCKETS;
@@ -47,6 +63,7 @@ static void note_accents(struct lexicon *lexicon, struct span word, uint32_t sym
     if (plain.len < word.len && names_add(&lexicon->plain_words, spelling_span(&plain)) == count) {
         RESERVE(lexicon->accented, lexicon->accented_capacity, (size_t)count + 1);
         lexicon->accented[count] = symbol;
+        sieve_add(&lexicon->known_words, hash_span(spelling_span(&plain)));
     }
 }
 
@@ -59,6 +76,7 @@ uint32_t lexicon_intern(struct lexicon *lexicon, struct span word)
         return symbol;
     RESERVE(lexicon->symbols, lexicon->symbols_capacity, (size_t)count + 1);
     lexicon->symbols[symbol] = (struct symbol){.respelling = NO_SYMBOL};
+    sieve_add(&lexicon->known_words, hash_span(word));
     if (word.len > 2 && span_ends(word, "*"))
         lexicon->prefix_lengths[affix_bucket(word.data)] |= (uint64_t)1 << (word.len - 1);
     else if (word.len > 2 && span_starts(word, "*"))
@@ -99,10 +117,9 @@ void lexicon_index(struct lexicon *lexicon)
 
     lexicon->edges = allocate(lexicon->nedges, sizeof *lexicon->edges);
     for (size_t i = 0; i < lexicon->nedges; i++) {
-        size_t bit = edge_hash(unsorted[i].from, unsorted[i].symbol) % SIEVE_BITS;
-
         buckets[edge_bucket(lexicon, unsorted[i].from, unsorted[i].symbol)]++;
-        lexicon->sieve[bit / 64] |= (uint64_t)(unsorted[i].from != ROOT) << bit % 64;
+        if (unsorted[i].from != ROOT)
+            sieve_add(&lexicon->inner_edges, edge_hash(unsorted[i].from, unsorted[i].symbol));
     }
     for (size_t i = 1; i <= lexicon->nbuckets; i++)
         buckets[i] += buckets[i - 1];
@@ -114,6 +131,8 @@ void lexicon_index(struct lexicon *lexicon)
 
 uint32_t lexicon_symbol_unaccented(const struct lexicon *lexicon, struct span plain)
 {
+    if (!may_be_known(lexicon, plain))
+        return NO_SYMBOL;
     uint32_t found = names_find(&lexicon->plain_words, plain);
 
     return found != NAME_MISSING ? lexicon->accented[found] : lexicon_symbol(lexicon, plain);

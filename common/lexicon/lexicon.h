@@ -20,7 +20,7 @@ enum {
     MAX_LISTS = 10000,
     MAX_SLOTS = 10,
     AFFIX_BUCKETS = 1024,
-    SIEVE_BITS = 1 << 19,
+    SIEVE_BITS = 1 << 18,
 };
 
 /* Slots may ask for these beside the word classes. */
@@ -50,6 +50,27 @@ struct edge {
     unsigned ends_entry : 1;
 };
 
+/* Two bits for each member of a set, by its hash. Most lookups fail, and this says so without
+ * leaving the processor's cache. */
+struct sieve {
+    uint64_t bits[SIEVE_BITS / 64];
+};
+
+static inline uint64_t sieve_bits(uint64_t hash)
+{
+    return (uint64_t)1 << (hash & 63) | (uint64_t)1 << (hash >> 6 & 63);
+}
+
+static inline size_t sieve_word(uint64_t hash)
+{
+    return (hash >> 12) % (SIEVE_BITS / 64);
+}
+
+static inline bool sieve_passes(const struct sieve *sieve, uint64_t hash)
+{
+    return (sieve_bits(hash) & ~sieve->bits[sieve_word(hash)]) == 0;
+}
+
 struct lexicon {
     struct names list_names; /* "feelings.insult.looks" */
     struct word_list *lists;
@@ -68,9 +89,7 @@ struct lexicon {
     size_t nedges, edges_capacity;
     uint32_t *buckets; /* where each bucket's edges start */
     size_t nbuckets;
-    /* A bit for each edge inside a phrase, by its hash. Most steps lead nowhere, and this says so
-     * without leaving the processor's cache. */
-    uint64_t sieve[SIEVE_BITS / 64];
+    struct sieve inner_edges, known_words;
 
     /* By a hash of a word's first or last two bytes, the lengths of the patterns to try. */
     uint64_t prefix_lengths[AFFIX_BUCKETS], suffix_lengths[AFFIX_BUCKETS];
@@ -84,10 +103,8 @@ struct lexicon *lexicon_load(const char *const *directories, size_t ndirectories
 /* Accepts NULL. */
 void lexicon_free(struct lexicon *lexicon);
 
-static inline uint32_t lexicon_symbol(const struct lexicon *lexicon, struct span word)
-{
-    return names_find(&lexicon->words, word);
-}
+/* The symbol of a word, or NO_SYMBOL. */
+uint32_t lexicon_symbol(const struct lexicon *lexicon, struct span word);
 
 /* The symbol of a word that is `plain` but for its accents, or NO_SYMBOL. */
 uint32_t lexicon_symbol_unaccented(const struct lexicon *lexicon, struct span plain);
@@ -123,9 +140,7 @@ static inline size_t edge_bucket(const struct lexicon *lexicon, uint32_t from, u
 /* False means that no edge leaves the node, which is not ROOT, by the symbol. */
 static inline bool edge_may_exist(const struct lexicon *lexicon, uint32_t from, uint32_t symbol)
 {
-    size_t bit = edge_hash(from, symbol) % SIEVE_BITS;
-
-    return (lexicon->sieve[bit / 64] >> bit % 64 & 1) != 0;
+    return sieve_passes(&lexicon->inner_edges, edge_hash(from, symbol));
 }
 
 /* Runs the statement after it for each `edge` that leaves a node by a symbol. */

@@ -29,7 +29,6 @@ static const struct {
     {"feelings.emoji_positive", TRAIT(POSITIVE_EMOJI)},
     {"feelings.emoji_negative", TRAIT(NEGATIVE_EMOJI)},
     {"feelings.intensifier", TRAIT(INTENSIFIER)},
-    {"errors.rude_acronym", TRAIT(RUDE_ACRONYM)},
     {"errors.foreign_word", TRAIT(FOREIGN)},
     {"errors.known_mistake", TRAIT(MISTAKE)},
     {"grammar.adverb.negation", TRAIT(NEGATION)},

@@ -100,12 +100,12 @@ static inline bool is_finite_verb(struct morphology morphology)
 /* Any word in the second person, or a verb with "te" attached. */
 static inline bool is_about_you(struct morphology morphology)
 {
-    return morphology.person == 2 || morphology.clitic_person == 2;
+    return (morphology.person == 2) | (morphology.clitic_person == 2);
 }
 
 static inline bool is_about_me(struct morphology morphology)
 {
-    return morphology.person == 1 || morphology.clitic_person == 1;
+    return (morphology.person == 1) | (morphology.clitic_person == 1);
 }
 
 /* Of the two past subjunctives, whether this is "comiese" rather than "comiera". */

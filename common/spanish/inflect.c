@@ -45,7 +45,7 @@ static const struct paradigm {
 };
 
 static const struct {
-    const char *text;
+    char text[4];
     unsigned person;
 } CLITICS[] = {{"me", 1}, {"nos", 1}, {"te", 2},  {"se", 3},  {"lo", 3}, {"la", 3},
                {"le", 3}, {"los", 3}, {"las", 3}, {"les", 3}, {"os", 2}};
@@ -59,7 +59,7 @@ static const struct {
                {"cisim", SUPERLATIVE}, {"ot", AUGMENTATIVE}, {"zot", AUGMENTATIVE},
                {"az", AUGMENTATIVE}};
 
-enum { SHORTEST_STEM = 3 };
+enum { SHORTEST_STEM = 3, LONGEST_ENDING = 7 };
 
 static struct span without_last(struct span word, size_t count)
 {
@@ -79,45 +79,39 @@ static struct morphology verb_morphology(enum tense tense, size_t cell)
     return morphology;
 }
 
-/* The length of the stem if the word has this ending, else 0. The few endings written with an
- * accent need it, because without it they are another tense. */
-static inline size_t stem_before(struct span word, struct span plain, const char *ending)
+/* Adds the form once for each cell of a conjugation that has this ending. The few endings written
+ * with an accent need it, because without it they are another tense. */
+static bool add_cells(struct span form, size_t ending_letters, struct span infinitive,
+                      struct analyses *out)
 {
-    if (ending == NULL)
-        return 0;
-    bool accented = ending[0] == '\xC3' || (ending[1] == 'r' && ending[2] == '\xC3');
-    struct span text = accented ? word : plain;
-    size_t len = 1;
+    unsigned conjugation = span_ends(infinitive, "ar") ? AR : span_ends(infinitive, "er") ? ER : IR;
+    size_t first = out->count, start = form.len;
 
-    while (ending[len] != '\0')
-        len++;
-    if (len > text.len || ending[len - 1] != text.data[text.len - 1]
-        || memcmp(span_end(text) - len, ending, len) != 0)
-        return 0;
-    return plain.len - (len - accented);
+    while (ending_letters > 0 && start > 0)
+        ending_letters -= (form.data[--start] & 0xC0) != 0x80;
+    struct span ending = span_after(form, start);
+    struct spelling plain = unaccented(ending);
+
+    for (int accented = plain.len < ending.len; accented >= 0 && out->count == first; accented--) {
+        struct span wanted = accented ? ending : spelling_span(&plain);
+
+        for (const struct paradigm *p = PARADIGMS; p < PARADIGMS + COUNT_OF(PARADIGMS); p++)
+            for (size_t cell = 0; cell < 6 && (p->conjugations >> conjugation & 1) != 0; cell++)
+                if (p->endings[cell] != NULL && p->endings[cell][0] == wanted.data[0]
+                    && span_is(wanted, p->endings[cell]))
+                    analyses_add(out, form, infinitive, verb_morphology(p->tense, cell));
+    }
+    return out->count > first;
 }
 
 void conjugate_as(struct span form, struct span infinitive, struct analyses *out)
 {
-    struct spelling plain = unaccented(form);
-    unsigned conjugation = span_ends(infinitive, "ar") ? AR : span_ends(infinitive, "er") ? ER : IR;
-    size_t first = out->count, shortest_stem = SIZE_MAX;
-
-    for (const struct paradigm *p = PARADIGMS; p < PARADIGMS + COUNT_OF(PARADIGMS); p++) {
-        for (size_t cell = 0; cell < 6 && (p->conjugations >> conjugation & 1) != 0; cell++) {
-            size_t stem = stem_before(form, spelling_span(&plain), p->endings[cell]);
-
-            /* The longest ending wins, unless it eats into the stem: "prepara". */
-            if (stem == 0 || stem > shortest_stem || stem + 3 < utf8_length(infinitive))
-                continue;
-            if (stem < shortest_stem)
-                out->count = first;
-            shortest_stem = stem;
-            analyses_add(out, form, infinitive, verb_morphology(p->tense, cell));
-        }
-    }
-    if (out->count == first)
-        analyses_add(out, form, infinitive, (struct morphology){.class = CLASS_VERB, .rare = true});
+    /* The longest ending wins, unless it eats into the stem: "prepara" is no subjunctive. */
+    for (size_t letters = LONGEST_ENDING; letters > 0; letters--)
+        if (utf8_length(form) + 3 >= utf8_length(infinitive) + letters && letters < form.len
+            && add_cells(form, letters, infinitive, out))
+            return;
+    analyses_add(out, form, infinitive, (struct morphology){.class = CLASS_VERB, .rare = true});
 }
 
 /* Undoes the respelling that keeps a consonant's sound before e and i: "chingu-e", "loqu-ito". */
@@ -145,35 +139,24 @@ static const struct analysis *find_infinitive(struct span stem, unsigned conjuga
     return NULL;
 }
 
-/* Tries each place where an ending could start; the longest, "ieramos", has seven letters. */
+/* The dictionary has every form of its own verbs, so this is for slang, which is all in -ar. */
 static void analyse_bare_verb(struct span word, const struct word_finder *known,
                               struct analyses *out)
 {
     struct spelling plain = unaccented(word);
-    uint8_t tried[8] = {0};
-    struct analyses found;
 
-    for (const struct paradigm *p = PARADIGMS; p < PARADIGMS + COUNT_OF(PARADIGMS); p++) {
-        for (size_t cell = 0; cell < 6; cell++) {
-            struct span stem = {plain.text,
-                                stem_before(word, spelling_span(&plain), p->endings[cell])};
+    for (size_t cut = 1; cut <= LONGEST_ENDING && cut + SHORTEST_STEM <= plain.len; cut++) {
+        struct span stem = {plain.text, plain.len - cut};
+        char vowel = plain.text[stem.len];
 
-            for (unsigned c = 0; stem.len >= SHORTEST_STEM && c < NCONJUGATIONS; c++) {
-                if (((p->conjugations & ~tried[plain.len - stem.len]) >> c & 1) == 0)
-                    continue;
-                tried[plain.len - stem.len] |= 1 << c;
-                struct spelling root =
-                    c == AR && plain.text[stem.len] == 'e' ? hard_stem(stem) : spelling_from(stem);
-                const struct analysis *verb =
-                    find_infinitive(spelling_span(&root), c, known, &found);
+        if (vowel != 'a' && vowel != 'e' && vowel != 'o')
+            continue;
+        struct spelling infinitive = vowel == 'e' ? hard_stem(stem) : spelling_from(stem);
 
-                /* The dictionary has every form of its own verbs. */
-                if (verb != NULL && verb->morphology.rare) {
-                    conjugate_as(word, spelling_span(&verb->lemma), out);
-                    return;
-                }
-            }
-        }
+        spelling_append(&infinitive, SPAN("ar"));
+        if (known->is_listed(known->context, spelling_span(&infinitive))
+            && add_cells(word, cut, spelling_span(&infinitive), out))
+            return;
     }
 }
 
@@ -190,9 +173,12 @@ static void analyse_with_clitics(struct span word, struct span rest, unsigned re
     struct analyses hosts;
 
     for (size_t c = 0; c < COUNT_OF(CLITICS) && out->count == first; c++) {
-        if (!span_ends(rest, CLITICS[c].text) || rest.len < strlen(CLITICS[c].text) + 2)
+        size_t len = CLITICS[c].text[2] == '\0' ? 2 : 3;
+
+        if (rest.len < len + 2 || *(span_end(rest) - len) != CLITICS[c].text[0]
+            || !span_ends(rest, CLITICS[c].text))
             continue;
-        struct span bare = without_last(rest, strlen(CLITICS[c].text));
+        struct span bare = without_last(rest, len);
         /* "Dejemos" loses its s in "dejémonos". */
         struct spelling host = spelling_reended(bare, 0, span_ends(rest, "monos") ? "s" : "");
 

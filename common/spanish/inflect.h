@@ -7,8 +7,9 @@
 
 #include "common/spanish/grammar.h"
 
-/* Replaces `found` with the analyses of the known words that are `plain` but for accents. */
 struct word_finder {
+    bool (*is_listed)(const void *context, struct span word); /* in a word list */
+    /* Replaces `found` with the analyses of the known words that are `plain` but for accents. */
     void (*find)(const void *context, struct span plain, struct analyses *found);
     const void *context;
 };

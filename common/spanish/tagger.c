@@ -19,7 +19,7 @@ void tagger_close(struct tagger *tagger)
     archive_close(&tagger->archive);
 }
 
-void tagger_rows(const struct tagger_context *context, uint32_t rows[TAGGER_CLUES])
+ALWAYS_INLINE void find_rows(const struct tagger_context *context, uint32_t rows[TAGGER_CLUES])
 {
     const struct word_clues *word = context->word, *next = context->next;
     uint32_t before = context->class_before;
@@ -40,28 +40,45 @@ void tagger_rows(const struct tagger_context *context, uint32_t rows[TAGGER_CLUE
         next->profile + before,
     };
 
-    /* A different odd multiplier for each clue scatters equal values to different rows. */
+/* A different odd multiplier for each clue scatters equal values to different rows. */
+#pragma GCC unroll 16
     for (uint32_t i = 0; i < TAGGER_CLUES; i++)
         rows[i] = (clues[i] + 1) * (0x9E3779B1U * (2 * i + 1)) >> (32 - TAGGER_ROW_BITS);
+}
+
+void tagger_rows(const struct tagger_context *context, uint32_t rows[TAGGER_CLUES])
+{
+    find_rows(context, rows);
+}
+
+/* Each class rides in the low bits of its score, so the choice is one maximum with no branch. */
+VECTORISED static enum word_class best_class(const struct tagger *tagger,
+                                             const struct tagger_context *context, unsigned allowed)
+{
+    typedef int16_t scores_vector __attribute__((vector_size(2 * TAGGER_WIDTH)));
+    const scores_vector classes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    const scores_vector bits = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096};
+    scores_vector scores = {0};
+    uint32_t rows[TAGGER_CLUES];
+    int16_t ranked[TAGGER_WIDTH], best = INT16_MIN;
+
+    _Static_assert(TAGGER_CLUES * 128 * TAGGER_WIDTH <= INT16_MAX, "ranked scores must fit");
+    find_rows(context, rows);
+#pragma GCC unroll 16
+    for (size_t i = 0; i < TAGGER_CLUES; i++)
+        scores += __builtin_convertvector(byte_vector_load((const char *)tagger->weights[rows[i]]),
+                                          scores_vector);
+    scores_vector barred = (bits & (int16_t)allowed) == 0;
+
+    scores = ((scores * TAGGER_WIDTH + classes) & ~barred) | (barred & INT16_MIN);
+    memcpy(ranked, &scores, sizeof ranked);
+    for (size_t class = 0; class < TAGGER_WIDTH; class ++)
+        best = ranked[class] > best ? ranked[class] : best;
+    return best & (TAGGER_WIDTH - 1);
 }
 
 enum word_class tagger_choose(const struct tagger *tagger, const struct tagger_context *context,
                               unsigned allowed)
 {
-    int16_t scores[TAGGER_WIDTH] = {0};
-    uint32_t rows[TAGGER_CLUES];
-    int best = INT32_MIN;
-
-    tagger_rows(context, rows);
-    for (size_t i = 0; i < TAGGER_CLUES; i++)
-        for (size_t class = 0; class < TAGGER_WIDTH; class ++)
-            scores[class] += tagger->weights[rows[i]][class];
-    /* The class rides in the low bits of its score, so the maximum needs no branch. */
-    for (; allowed != 0; allowed &= allowed - 1) {
-        int class = __builtin_ctz(allowed);
-        int ranked = scores[class] * TAGGER_WIDTH + class;
-
-        best = ranked > best ? ranked : best;
-    }
-    return best & (TAGGER_WIDTH - 1);
+    return best_class(tagger, context, allowed);
 }

@@ -8,7 +8,7 @@
 #include "common/spanish/grammar.h"
 
 enum {
-    TAGGER_ROW_BITS = 14,
+    TAGGER_ROW_BITS = 13,
     TAGGER_ROWS = 1 << TAGGER_ROW_BITS,
     TAGGER_WIDTH = 16, /* the classes of words proper come first in enum word_class */
     TAGGER_CLUES = 13,
@@ -41,7 +41,7 @@ void tagger_close(struct tagger *tagger);
 /* The rows of weights that vote in this context. */
 void tagger_rows(const struct tagger_context *context, uint32_t rows[TAGGER_CLUES]);
 
-/* `allowed` is a set of classes below TAGGER_WIDTH, not empty. */
+/* `allowed` is a set of classes before CLASS_PUNCT, not empty. */
 enum word_class tagger_choose(const struct tagger *tagger, const struct tagger_context *context,
                               unsigned allowed);
 

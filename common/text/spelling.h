@@ -6,6 +6,7 @@
 #ifndef COMMON_TEXT_SPELLING_H
 #define COMMON_TEXT_SPELLING_H
 
+#include "common/base/bytemask.h"
 #include "common/text/tokenize.h"
 
 enum { SPELLING_MAX = 63 };
@@ -26,6 +27,28 @@ struct typing {
 };
 
 struct typing spelling_of_token(const struct token *token, struct spelling *spelling);
+
+/* The same for the usual word, short and of ASCII letters, with no loop; false for any other.
+ * 17 bytes of the word must be readable. */
+ALWAYS_INLINE bool spell_ascii_word(struct span word, struct spelling *spelling,
+                                    struct typing *typing)
+{
+    byte_vector bytes = byte_vector_load(word.data), lower = bytes | 0x20;
+    uint64_t within = ((uint64_t)1 << (word.len < 17 ? word.len : 17)) - 1;
+    uint64_t letters = byte_vector_bits((lower >= 'a') & (lower <= 'z'));
+    uint64_t repeats =
+        byte_vector_bits(lower == (byte_vector_load(word.data + 1) | 0x20)) & within >> 1;
+    uint64_t capitals = byte_vector_bits(bytes != lower) & within;
+
+    if ((within & ~letters) != 0 || (repeats & repeats >> 1) != 0)
+        return false;
+    memcpy(spelling->text, &lower, sizeof lower);
+    spelling->len = word.len;
+    *typing = (struct typing){.capitals = __builtin_popcountll(capitals),
+                              .opens_with_capital = capitals & 1,
+                              .has_small_letters = capitals != within};
+    return true;
+}
 
 void spelling_append(struct spelling *spelling, struct span text);
 

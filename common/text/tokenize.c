@@ -2,8 +2,6 @@
  * itself if there is none. */
 #include "common/text/tokenize.h"
 
-#include <strings.h>
-
 #include "common/base/bytemask.h"
 #include "common/base/memory.h"
 #include "common/base/utf8.h"
@@ -49,25 +47,28 @@ static bool is_alnum_at(const char *at, const char *end)
 
 static bool starts_with(const char *at, const char *end, const char *prefix)
 {
-    size_t len = strlen(prefix);
-
-    return (size_t)(end - at) >= len && (*at | 0x20) == (*prefix | 0x20)
-        && strncasecmp(at, prefix, len) == 0;
+    for (; *prefix != '\0'; prefix++, at++)
+        if (at == end || (is_ascii_letter(*at) ? *at | 0x20 : *at) != *prefix)
+            return false;
+    return true;
 }
 
-static const char *skip_ascii_letters(const char *at, const char *end)
+/* Skips letters of ASCII and of Latin-1, which in UTF-8 follow the byte 0xC3. It may stop early:
+ * callers go on character by character. */
+ALWAYS_INLINE const char *skip_latin_letters(const char *at, const char *end)
 {
-    while (end - at >= (ptrdiff_t)sizeof(byte_vector)) {
-        byte_vector lower = byte_vector_load(at) | 0x20;
-        size_t run = (size_t)__builtin_ctzll(~byte_vector_bits((lower >= 'a') & (lower <= 'z')));
-
-        at += run;
-        if (run < sizeof(byte_vector))
-            return at;
+    if (end - at < (ptrdiff_t)sizeof(byte_vector)) {
+        while (at < end && is_ascii_letter(*at))
+            at++;
+        return at;
     }
-    while (at < end && is_ascii_letter(*at))
-        at++;
-    return at;
+    byte_vector bytes = byte_vector_load(at), lower = bytes | 0x20;
+    uint64_t leads = byte_vector_bits(bytes == (signed char)0xC3);
+    /* Any continuation byte but those of × and ÷. */
+    uint64_t tails = byte_vector_bits((bytes < (signed char)0xC0) & (lower != (signed char)0xB7));
+    uint64_t letters = byte_vector_bits((lower >= 'a') & (lower <= 'z'));
+
+    return at + __builtin_ctzll(~(letters | (leads & tails >> 1) * 3));
 }
 
 /* Signs that stand for letters: "p*ta", "m@ldito", "id!ota", "put@", "mier**". */
@@ -101,7 +102,7 @@ static const char *scan_word(const char *at, const char *end)
     const char *visible = at; /* invisible characters belong to a word only inside it */
 
     for (;;) {
-        const char *after = skip_ascii_letters(at, end);
+        const char *after = skip_latin_letters(at, end);
 
         if (after > at)
             at = visible = after;
@@ -139,9 +140,9 @@ static const char *scan_number(const char *at, const char *end)
 
 static const char *scan_name(const char *at, const char *end)
 {
-    const char *after = at + 1;
+    const char *after = skip_latin_letters(at + 1, end);
 
-    while (after < end
+    while (after < end && *after != ' '
            && (*after == '_' || is_alnum_at(after, end) || class_at(after, end) == CHARACTER_MARK))
         after += utf8_decode(after, end).len;
     return after > at + 1 ? after : at;
@@ -150,18 +151,19 @@ static const char *scan_name(const char *at, const char *end)
 /* To the next space, less the punctuation of the sentence around the link. */
 static const char *link_end(const char *at, const char *end)
 {
-    const char *solid = at;
+    const char *start = at;
 
-    while (at < end) {
-        struct rune rune = utf8_decode(at, end);
-
-        if (rune.code <= ' ' || rune.code == '"' || (rune.code > '~' && !is_alnum_at(at, end)))
+    while (at < end && *at != '"') {
+        if ((unsigned char)(*at - '!') <= '~' - '!')
+            at++;
+        else if (is_alnum_at(at, end))
+            at += utf8_decode(at, end).len;
+        else
             break;
-        at += rune.len;
-        if (!is_one_of(at[-1], ".,;:!?)]'"))
-            solid = at;
     }
-    return solid;
+    while (at > start && is_one_of(at[-1], ".,;:!?)]'"))
+        at--;
+    return at;
 }
 
 /* Without a scheme, only endings that are not Spanish words: "hola.es que" is no link. */
@@ -197,14 +199,16 @@ static const char *scan_link(const char *at, const char *end)
 
 static const char *scan_emoticon(const char *at, const char *end)
 {
-    static const char *const whole[] = {"<3",  "</3", "^_^", "^^",  "-_-", "-.-",  "._.", "*-*",
-                                        "*_*", ">_<", ">.<", ">:(", ">:v", "u.u",  "n.n", "o.o",
-                                        "o_o", "t_t", "u_u", "n_n", "7u7", "xd",   ">:c", "¬_¬",
-                                        ".l.", "t.t", ";_;", "x_x", "^.^", "\\o/", "¬¬"};
+    static const char whole[][8] = {"<3",  "</3", "^_^", "^^",  "-_-", "-.-",  "._.", "*-*",
+                                    "*_*", ">_<", ">.<", ">:(", ">:v", "u.u",  "n.n", "o.o",
+                                    "o_o", "t_t", "u_u", "n_n", "7u7", "xd",   ">:c", "¬_¬",
+                                    ".l.", "t.t", ";_;", "x_x", "^.^", "\\o/", "¬¬"};
     const char *after = at;
 
+    if (end - at < 2 || at[1] == ' ' || at[1] == '\n')
+        return at;
     for (size_t i = 0; i < COUNT_OF(whole) && after == at; i++)
-        if (starts_with(at, end, whole[i]))
+        if ((*at | 0x20) == (whole[i][0] | 0x20) && starts_with(at, end, whole[i]))
             after = at + strlen(whole[i]);
     if (after == at && is_one_of(*at, ":;=")) {
         const char *mouth = at + 1 + (end - at > 2 && is_one_of(at[1], "-'"));
@@ -242,26 +246,18 @@ static bool take(struct token *token, enum token_kind kind, const char *after)
 static bool scan_token(struct token *token, const char *end)
 {
     const char *at = token->text.data;
-    const char *after = skip_ascii_letters(at, end);
-
-    /* Most tokens are plain letters before a space, and "xd" is the only such face. */
-    if (after > at && (after == end || *after == ' ') && (*at | 0x20) != 'x')
-        return take(token, TOKEN_WORD, after);
-
     struct rune first = utf8_decode(at, end);
     enum character_class class = character_class(first.code);
-    bool plain_word = class == CHARACTER_LETTER && (after == end || !is_one_of(*after, ".:@-_"))
-        && (after == end || !is_digit(*after)) && (*at | 0x20) != 'x';
-
-    if (plain_word)
-        return take(token, TOKEN_WORD, scan_word(at, end));
     if (class == CHARACTER_SPACE || class == CHARACTER_INVISIBLE || class == CHARACTER_MARK)
         return false;
     if (class == CHARACTER_LINE_BREAK) {
         token->starts_line = true;
         return false;
     }
-    if (class != CHARACTER_LETTER && take(token, TOKEN_EMOJI, emoji_end(at, end)))
+    /* Of ASCII, only a keycap's "1", "#" or "*" starts an emoji, and the rest of it is not ASCII.
+     */
+    if (class != CHARACTER_LETTER && end - at > 1 && (at[1] & 0x80) != 0
+        && take(token, TOKEN_EMOJI, emoji_end(at, end)))
         return true;
     if (*at != '@' && *at != ',' && take(token, TOKEN_EMOTICON, scan_emoticon(at, end)))
         return true;
@@ -278,6 +274,18 @@ static bool scan_token(struct token *token, const char *end)
                 scan_run(at, end, first.len));
 }
 
+/* Most tokens are plain letters before a space, perhaps with a mark between. "xd" is a face. */
+ALWAYS_INLINE bool scan_plain_word(struct token *token, const char *end)
+{
+    const char *at = token->text.data;
+    const char *after = skip_latin_letters(at, end);
+    bool is_whole = after == end || *after == ' ' || *after == ','
+        || ((*after == '.' || *after == '?')
+            && (after + 1 == end || after[1] == ' ' || after[1] == *after));
+
+    return is_whole && (*at | 0x20) != 'x' && take(token, TOKEN_WORD, after);
+}
+
 void tokenize(struct span text, struct tokens *tokens)
 {
     const char *end = span_end(text);
@@ -290,7 +298,7 @@ void tokenize(struct span text, struct tokens *tokens)
 
         token->text.data = at;
         token->starts_line = starts_line;
-        if (scan_token(token, end)) {
+        if (scan_plain_word(token, end) || scan_token(token, end)) {
             at += token->text.len;
             at += at < end && *at == ' ';
             tokens->count++;
