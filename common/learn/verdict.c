@@ -13,6 +13,17 @@ static bool is_for_learners(struct span name)
     return column_is_feature(name) || span_starts(name, "tok.");
 }
 
+/* Where no verdict came before, a note can only be normalize's, and ours takes it over. */
+static bool is_note(struct span name)
+{
+    return span_is(name, "note");
+}
+
+static bool is_note_or_for_learners(struct span name)
+{
+    return is_note(name) || is_for_learners(name);
+}
+
 static void add_names(struct names *added, const char *prefix, const char *const *names)
 {
     for (; names != NULL && *names != NULL; names++) {

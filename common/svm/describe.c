@@ -48,7 +48,7 @@ static void put_settings(struct buffer *out, const struct svm_model *model)
         {"slope", settings->calibration.slope},
         {"intercept", settings->calibration.intercept},
         {"threshold", settings->calibration.threshold},
-        {"passages_above", settings->longest_whole},
+        {"passages_above", settings->passages_above},
     };
 
     for (size_t i = 0; i < COUNT_OF(numbers); i++)

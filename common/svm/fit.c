@@ -12,8 +12,11 @@ static const double USUAL_COST = 0.25;
 /* Fewer rows of a class than this say nothing reliable about a cost or a calibration. */
 enum { LEAST_TO_SEARCH = 5 };
 
-enum { LONGEST_WHOLE = 48 };
-static const double LENGTH_PENALTY = 0.5; /* in log odds */
+enum { PASSAGES_ABOVE = 32 };
+
+/* In log odds. It holds the default model's false alarms on a hundred words of harmless OffendES
+ * comments to under one in twenty. */
+static const double LENGTH_PENALTY = 0.6;
 
 struct fitting {
     struct design design;
@@ -79,7 +82,7 @@ static void record_settings(struct svm_settings *settings, const struct fitting 
         .positive_label = LABEL_AGGRESSIVE,
         .word_source = corpus->source,
         .ignored = corpus->ignored,
-        .longest_whole = options->no_passages ? 0 : LONGEST_WHOLE,
+        .passages_above = options->no_passages ? 0 : PASSAGES_ABOVE,
         .scaling =
             corpus->base != NULL ? corpus->base->settings.scaling : (unsigned)options->scaling,
         .balanced = options->class_weight == CLASS_WEIGHT_BALANCED,

@@ -16,9 +16,9 @@ struct svm_settings {
     double length_penalty; /* taken off a passage's score each time the post's length doubles */
     struct calibration calibration;
     uint32_t positive_label;
-    uint32_t word_source;   /* enum word_source */
-    uint32_t ignored;       /* IGNORE_ bits */
-    uint32_t longest_whole; /* a post of more terms is also judged by passage; 0: never */
+    uint32_t word_source;    /* enum word_source */
+    uint32_t ignored;        /* IGNORE_ bits */
+    uint32_t passages_above; /* a post of more terms is also judged by passage; 0: never */
 
     /* The rest is a record of the training. */
     uint32_t scaling; /* enum scaling_method */

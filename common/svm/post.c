@@ -53,12 +53,12 @@ void svm_post_read(struct svm_post *post, const struct words *words, unsigned ig
             && (span_equal(word, SPAN("@user")) || span_equal(word, SPAN("<link>"))))
             continue;
         term->token = token;
-        term->ends_sentence = ends_sentence(word);
         term->views[VIEW_WORD] = atom_of(word);
         if (words->source == WORDS_FROM_UMUSTATS)
             add_views(term, words, ignored, &cue);
-        if (term->ends_sentence)
-            cue = edge;
+        /* So a sentence reads much the same alone, with a full stop, or among others. */
+        if (ends_sentence(word))
+            cue = term->views[VIEW_CLASS] = term->views[VIEW_OUTLINE] = edge;
         term++;
     }
     post->count = (size_t)(term - post->terms);

@@ -29,7 +29,6 @@ struct atom {
 struct term {
     struct atom views[NVIEWS];
     uint32_t token; /* its place among the words */
-    bool ends_sentence;
 };
 
 /* Meant to be reused from post to post. A zeroed struct is empty and ready. */

@@ -2,7 +2,13 @@
 
 #include "common/base/memory.h"
 
-enum { PASSAGE_TERMS = 20 };
+/* A passage is a phrase or a sentence's worth of terms, starting anywhere, since people do not
+ * always punctuate. It is scored as if some neutral words came with it: out of their context, a
+ * few words should prove less than they would as a post. Stored models depend on these values. */
+enum { SHORT_PASSAGE = 4, LONG_PASSAGE = 16, PASSAGE_PADDING = 10 };
+
+/* Past this, a post's length and rates are unlike any in training, and only passages count. */
+enum { LONGEST_WHOLE = 96 };
 
 void scorer_start(struct scorer *scorer, const struct svm_model *model)
 {
@@ -44,39 +50,39 @@ static void sum_terms(struct scorer *scorer, enum scope scope)
     }
 }
 
-static void consider_passage(const struct scorer *scorer, size_t first, size_t end, double bias,
-                             struct judgement *best)
+static void consider_passages_of(const struct scorer *scorer, size_t length, double bias,
+                                 struct judgement *best)
 {
-    double factor = ngram_factor(end - first);
-    double score = bias + factor * (scorer->sums[end] - scorer->sums[first]);
+    double factor = ngram_factor(length + PASSAGE_PADDING);
 
-    if (score > best->score)
-        *best = (struct judgement){score, SCOPE_PASSAGE, bias, first, end, factor};
+    for (size_t end = length; end <= scorer->post.count; end++) {
+        double score = bias + factor * (scorer->sums[end] - scorer->sums[end - length]);
+
+        if (score > best->score)
+            *best = (struct judgement){score, SCOPE_PASSAGE, bias, end - length, end, factor};
+    }
 }
 
 /* The more passages a post has, the likelier that one scores high by chance: hence the penalty. */
 static void consider_passages(struct scorer *scorer, struct judgement *best)
 {
     const struct svm_settings *settings = &scorer->model->settings;
-    const size_t count = scorer->post.count;
     double bias = settings->biases[SCOPE_PASSAGE]
-        - settings->length_penalty * log2((double)count / PASSAGE_TERMS);
+        - settings->length_penalty * log2((double)scorer->post.count / LONG_PASSAGE);
 
     sum_terms(scorer, SCOPE_PASSAGE);
-    for (size_t first = 0; first + PASSAGE_TERMS <= count; first++)
-        consider_passage(scorer, first, first + PASSAGE_TERMS, bias, best);
+    consider_passages_of(scorer, SHORT_PASSAGE, bias, best);
+    consider_passages_of(scorer, LONG_PASSAGE, bias, best);
 }
 
 static struct judgement judge_whole(struct scorer *scorer, enum scope scope,
-                                    struct feature_row features, const struct words *words)
+                                    struct feature_row features)
 {
-    const struct svm_settings *settings = &scorer->model->settings;
-    struct judgement whole = {.scope = scope, .bias = settings->biases[scope]};
+    struct judgement whole = {.scope = scope, .bias = scorer->model->settings.biases[scope]};
 
     whole.score = scope == SCOPE_POST ? score_features(scorer, features) : whole.bias;
-    if (scorer->model->nngrams == 0)
+    if (scorer->post.count == 0)
         return whole;
-    svm_post_read(&scorer->post, words, settings->ignored);
     sum_terms(scorer, scope);
     whole.end = scorer->post.count;
     whole.factor = ngram_factor(whole.end);
@@ -84,21 +90,32 @@ static struct judgement judge_whole(struct scorer *scorer, enum scope scope,
     return whole;
 }
 
+static void read_post(struct scorer *scorer, const struct words *words)
+{
+    if (scorer->model->nngrams > 0)
+        svm_post_read(&scorer->post, words, scorer->model->settings.ignored);
+}
+
 struct judgement scorer_judge(struct scorer *scorer, struct feature_row features,
                               const struct words *words)
 {
-    size_t longest_whole = scorer->model->settings.longest_whole;
-    struct judgement best = judge_whole(scorer, SCOPE_POST, features, words);
+    size_t passages_above = scorer->model->settings.passages_above;
+    struct judgement best = {.score = -INFINITY};
 
-    if (longest_whole > 0 && best.end > longest_whole)
-        consider_passages(scorer, &best);
+    read_post(scorer, words);
+    if (passages_above == 0 || scorer->post.count <= passages_above)
+        return judge_whole(scorer, SCOPE_POST, features);
+    if (scorer->post.count <= LONGEST_WHOLE)
+        best = judge_whole(scorer, SCOPE_POST, features);
+    consider_passages(scorer, &best);
     return best;
 }
 
 double scorer_score_whole(struct scorer *scorer, enum scope scope, struct feature_row features,
                           const struct words *words)
 {
-    return judge_whole(scorer, scope, features, words).score;
+    read_post(scorer, words);
+    return judge_whole(scorer, scope, features).score;
 }
 
 void scorer_free(struct scorer *scorer)
