@@ -65,9 +65,13 @@ bool verdicts_open(struct verdicts *verdicts, const struct stream *in,
     add_names(&added, options->prefix, common);
     add_names(&added, options->prefix, own);
 
+    bool (*drop)(struct span) = options->keep_features ? NULL : is_for_learners;
+
+    if (prefix.len == 0 && stream_column(in, "prediction") == NO_COLUMN)
+        drop = options->keep_features ? is_note : is_note_or_for_learners;
+
     bool ok =
-        relay_header(&verdicts->relay, in, &added, options->keep_features ? NULL : is_for_learners,
-                     options->no_header ? NULL : out, err);
+        relay_header(&verdicts->relay, in, &added, drop, options->no_header ? NULL : out, err);
 
     names_free(&added);
     return ok;

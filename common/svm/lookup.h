@@ -5,15 +5,16 @@
 #ifndef COMMON_SVM_LOOKUP_H
 #define COMMON_SVM_LOOKUP_H
 
+#include "common/base/bytemask.h"
 #include "common/svm/model.h"
 
-enum { BUCKET_SLOTS = 4 };
+enum { BUCKET_SLOTS = 7 };
 
-typedef int32_t slot_vector __attribute__((vector_size(BUCKET_SLOTS * sizeof(int32_t))));
-
+/* One cache line. */
 struct bucket {
-    slot_vector checks;  /* 0 in a free slot */
-    slot_vector weights; /* the bits of floats */
+    int32_t checks[BUCKET_SLOTS]; /* odd, or 0 in a free slot */
+    int32_t spills;               /* even; not 0 if keys that belong here went to the next bucket */
+    float weights[BUCKET_SLOTS + 1]; /* the last is 0, for unknown keys */
 };
 
 struct remembered_word {
@@ -23,7 +24,7 @@ struct remembered_word {
 
 struct lookup {
     struct bucket *buckets;
-    size_t mask;
+    size_t nbuckets;
     struct remembered_word *words;
 };
 
@@ -31,39 +32,44 @@ void lookup_build(struct lookup *lookup, const struct svm_model *model, enum sco
 
 static inline int32_t lookup_check(uint64_t key)
 {
-    return (int32_t)(key >> 32 | 1);
+    return (int32_t)(key | 1);
+}
+
+static inline struct bucket *lookup_home(const struct lookup *lookup, uint64_t key)
+{
+    return &lookup->buckets[(key >> 32) * lookup->nbuckets >> 32];
+}
+
+static inline struct bucket *lookup_next(const struct lookup *lookup, const struct bucket *bucket)
+{
+    return &lookup->buckets[(size_t)(bucket + 1 - lookup->buckets) % lookup->nbuckets];
 }
 
 /* 0 for an unknown n-gram. */
-static inline float lookup_weight(const struct lookup *lookup, uint64_t key)
+ALWAYS_INLINE float lookup_weight(const struct lookup *lookup, uint64_t key)
 {
-    for (size_t at = key;; at++) {
-        const struct bucket *bucket = &lookup->buckets[at & lookup->mask];
-        slot_vector found = bucket->weights & (bucket->checks == lookup_check(key));
-        int32_t bits = found[0] | found[1] | found[2] | found[3];
-        float weight;
+    typedef int32_t check_vector __attribute__((vector_size(16), may_alias));
 
-        memcpy(&weight, &bits, sizeof weight);
-        if (__builtin_expect((bucket->checks[BUCKET_SLOTS - 1] == 0) | (bits != 0), 1))
-            return weight;
+    for (const struct bucket *bucket = lookup_home(lookup, key);;
+         bucket = lookup_next(lookup, bucket)) {
+        const check_vector *checks = (const check_vector *)bucket;
+        uint64_t bytes = byte_vector_bits((byte_vector)(checks[0] == lookup_check(key)))
+            | byte_vector_bits((byte_vector)(checks[1] == lookup_check(key))) << 16;
+
+        if (__builtin_expect(bucket->spills == 0, 1) || bytes != 0)
+            return bucket->weights[__builtin_ctzll(bytes | 1U << 4 * BUCKET_SLOTS) / 4];
     }
 }
 
 enum { REMEMBERED_WORDS = 1 << 16 };
 
-double lookup_new_word(const struct lookup *lookup, const struct term *term);
-
 /* The sum over the n-grams that depend on the word alone. It is the same whether or not the word
  * is remembered from an earlier post. */
-static inline double lookup_word(struct lookup *lookup, const struct term *term)
-{
-    uint64_t hash = term->views[VIEW_WORD].hash;
-    struct remembered_word *word = &lookup->words[hash % REMEMBERED_WORDS];
+double lookup_word(struct lookup *lookup, const struct term *term);
 
-    if (word->hash != (hash | 1))
-        *word = (struct remembered_word){hash | 1, lookup_new_word(lookup, term)};
-    return word->weight;
-}
+/* Sets sums[i], for i from 0 to the number of terms, to the weight of the terms before i. */
+void lookup_post(struct lookup *lookup, const struct svm_post *post, enum word_source source,
+                 double *sums);
 
 /* Accepts a zeroed struct. */
 void lookup_free(struct lookup *lookup);

@@ -2,18 +2,6 @@
 
 #include <math.h>
 
-/* Stored models name these patterns: add new ones, but never change what a name means. */
-const struct pattern PATTERNS[NPATTERNS] = {
-    {"chars", 1, {{VIEW_WORD, 0}}, 0.25F},
-    {"word", 1, {{VIEW_WORD, 0}}, 1},
-    {"word+word", 2, {{VIEW_WORD, -1}, {VIEW_WORD, 0}}, 1},
-    {"lemma", 1, {{VIEW_LEMMA, 0}}, 1},
-    {"outline+outline", 2, {{VIEW_OUTLINE, 0}, {VIEW_OUTLINE, 1}}, 1},
-    {"word+class", 2, {{VIEW_WORD, 0}, {VIEW_CLASS, 1}}, 1},
-    {"class+class+class", 3, {{VIEW_CLASS, -1}, {VIEW_CLASS, 0}, {VIEW_CLASS, 1}}, 0.7F},
-    {"cue+lemma", 2, {{VIEW_CUE, 0}, {VIEW_LEMMA, 0}}, 0.7F},
-};
-
 size_t pattern_named(struct span name)
 {
     size_t pattern = 0;
@@ -75,10 +63,10 @@ bool ngram_take(struct span *names, struct ngram *ngram)
 
     if (pattern == NPATTERNS)
         return false;
-    *ngram = (struct ngram){.pattern = pattern, .key = pattern};
+    *ngram = (struct ngram){.pattern = pattern, .key = hash_mix(pattern, 0)};
     for (size_t i = 0; i < PATTERNS[pattern].nparts; i++) {
         field = span_cut(names, ' ');
-        ngram->key = hash_mix(ngram->key, hash_span(field));
+        ngram->key = key_with(ngram->key, hash_span(field));
     }
     ngram->name = span_between(start, names->data);
     return span_end(field) < names->data;

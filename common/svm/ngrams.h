@@ -19,11 +19,26 @@ struct pattern {
     float emphasis; /* in training, against the other patterns */
 };
 
+/* Stored models name these patterns: add new ones, but never change what a name means. */
+static const struct pattern PATTERNS[] = {
+    {"chars", 1, {{VIEW_WORD, 0}}, 0.25F},
+    {"word", 1, {{VIEW_WORD, 0}}, 1},
+    {"word+word", 2, {{VIEW_WORD, -1}, {VIEW_WORD, 0}}, 1},
+    {"outline+outline", 2, {{VIEW_OUTLINE, 0}, {VIEW_OUTLINE, 1}}, 1},
+    {"word+class", 2, {{VIEW_WORD, 0}, {VIEW_CLASS, 1}}, 1},
+    {"class+class+class", 3, {{VIEW_CLASS, -1}, {VIEW_CLASS, 0}, {VIEW_CLASS, 1}}, 0.7F},
+    {"cue+lemma", 2, {{VIEW_CUE, 0}, {VIEW_LEMMA, 0}}, 0.7F},
+};
+
 /* The patterns before FIRST_IN_CONTEXT depend on the word alone, and those from FIRST_TAGGED on
  * need umustats. */
-enum { PATTERN_CHARS, PATTERN_WORD, FIRST_IN_CONTEXT, FIRST_TAGGED = 3, NPATTERNS = 8 };
-
-extern const struct pattern PATTERNS[NPATTERNS];
+enum {
+    PATTERN_CHARS,
+    PATTERN_WORD,
+    FIRST_IN_CONTEXT,
+    FIRST_TAGGED = 3,
+    NPATTERNS = COUNT_OF(PATTERNS)
+};
 
 /* NPATTERNS if there is none of that name. */
 size_t pattern_named(struct span name);
@@ -33,14 +48,23 @@ static inline size_t patterns_available(enum word_source source)
     return source == WORDS_FROM_UMUSTATS ? NPATTERNS : FIRST_TAGGED;
 }
 
+/* The parts' hashes are well mixed already, so a key need only keep their order. Keys are never
+ * stored. */
+static inline uint64_t key_with(uint64_t key, uint64_t part_hash)
+{
+    return (key << 21 | key >> 43) + part_hash;
+}
+
 /* For any pattern but PATTERN_CHARS. */
-static inline uint64_t ngram_key(size_t pattern, const struct term *term)
+ALWAYS_INLINE uint64_t ngram_key(size_t pattern, const struct term *term)
 {
     const struct part *parts = PATTERNS[pattern].parts;
-    uint64_t key = pattern;
+    uint64_t key = hash_mix(pattern, 0);
 
-    for (size_t i = 0; i < PATTERNS[pattern].nparts; i++)
-        key = hash_mix(key, term[parts[i].offset].views[parts[i].view].hash);
+#pragma GCC unroll MAX_PARTS
+    for (size_t i = 0; i < MAX_PARTS; i++)
+        if (i < PATTERNS[pattern].nparts)
+            key = key_with(key, term[parts[i].offset].views[parts[i].view].hash);
     return key;
 }
 
@@ -59,7 +83,7 @@ void pieces_cut(struct pieces *pieces, struct span word);
 
 static inline uint64_t piece_key(struct span piece)
 {
-    return hash_mix(PATTERN_CHARS, hash_span(piece));
+    return key_with(hash_mix(PATTERN_CHARS, 0), hash_span(piece));
 }
 
 void piece_put_name(struct buffer *out, struct span piece);

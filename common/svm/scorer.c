@@ -33,21 +33,13 @@ static double score_features(const struct scorer *scorer, struct feature_row fea
 
 static void sum_terms(struct scorer *scorer, enum scope scope)
 {
-    const size_t npatterns = patterns_available(scorer->model->settings.word_source);
     const struct svm_post *post = &scorer->post;
     struct lookup *lookup = &scorer->lookups[scope];
 
     if (lookup->buckets == NULL)
         lookup_build(lookup, scorer->model, scope);
     RESERVE(scorer->sums, scorer->sums_capacity, post->count + 1);
-    scorer->sums[0] = 0;
-    for (size_t i = 0; i < post->count; i++) {
-        float in_context = 0;
-
-        for (size_t pattern = FIRST_IN_CONTEXT; pattern < npatterns; pattern++)
-            in_context += lookup_weight(lookup, ngram_key(pattern, &post->terms[i]));
-        scorer->sums[i + 1] = scorer->sums[i] + (lookup_word(lookup, &post->terms[i]) + in_context);
-    }
+    lookup_post(lookup, post, scorer->model->settings.word_source, scorer->sums);
 }
 
 static void consider_passages_of(const struct scorer *scorer, size_t length, double bias,
