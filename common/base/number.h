@@ -53,4 +53,34 @@ MUST_USE static inline bool parse_number(struct span text, double *value)
     return true;
 }
 
+/* The same for text after which eight bytes may be loaded. Up to eight digits and a point are
+ * read at once, with no branch on their number, which a processor could not guess. */
+MUST_USE static inline bool parse_padded_number(struct span text, double *value)
+{
+    static const double divisors[2][8] = {{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7},
+                                          {-1, -1e1, -1e2, -1e3, -1e4, -1e5, -1e6, -1e7}};
+    const uint64_t ones = 0x0101010101010101U;
+    bool negative = text.data[0] == '-';
+    size_t len = text.len - negative;
+
+    if (len - 1 >= 8 || (unsigned char)(text.data[negative] - '0') > 9)
+        return parse_number(text, value);
+
+    /* The last character goes to the top byte, and digits become their values. */
+    uint64_t bytes = (load_u64(text.data + negative) ^ '0' * ones) << (64 - 8 * len);
+    uint64_t point = ((bytes + 0x76 * ones) | bytes) >> 7 & ones;
+
+    if ((point & (point - 1)) != 0 || (bytes & 0xFF * point) != ('.' ^ '0') * point)
+        return parse_number(text, value);
+
+    uint64_t whole_part = point - (point != 0);
+    int decimals = 7 - __builtin_ctzll(point | 1ULL << 56) / 8;
+
+    bytes = (bytes & ~(whole_part | 0xFF * point)) | (bytes & whole_part) << 8;
+    bytes = (bytes * 10 + (bytes >> 8)) & 0x00FF00FF00FF00FFU;
+    bytes = (bytes * 100 + (bytes >> 16)) & 0x0000FFFF0000FFFFU;
+    *value = (uint32_t)(bytes * 10000 + (bytes >> 32)) / divisors[negative][decimals];
+    return true;
+}
+
 #endif

@@ -42,6 +42,7 @@ bool feature_columns_bind(struct feature_columns *columns, const struct names *n
     *columns = (struct feature_columns){
         .feature_of = allocate(in->columns.count, sizeof *columns->feature_of),
         .in_order = true,
+        .wanted = allocate(in->columns.count, sizeof *columns->wanted),
         .numbers = allocate(names->count, sizeof *columns->numbers),
         .values = allocate(names->count, sizeof *columns->values),
     };
@@ -73,24 +74,25 @@ static void move_last_into_order(uint16_t *numbers, float *values, size_t last)
 bool feature_columns_read(struct feature_columns *columns, const struct stream *in,
                           struct feature_row *row, struct error *err)
 {
-    size_t count = 0;
+    size_t nwanted = 0, count = 0;
 
+    /* In a pass of its own, this choice needs no branch. */
     for (size_t i = 0; i < in->nnonzero; i++) {
-        uint32_t column = in->nonzero[i];
+        columns->wanted[nwanted] = in->nonzero[i];
+        nwanted += columns->feature_of[in->nonzero[i]] != NAME_MISSING;
+    }
+    for (size_t i = 0; i < nwanted; i++) {
         double value;
 
-        if (columns->feature_of[column] == NAME_MISSING)
-            continue;
-        if (!stream_number(in, column, &value, err))
+        if (!stream_number(in, columns->wanted[i], &value, err))
             return false;
-        columns->numbers[count] = (uint16_t)columns->feature_of[column];
+        columns->numbers[count] = (uint16_t)columns->feature_of[columns->wanted[i]];
         columns->values[count] = (float)value;
-        if (columns->values[count] == 0)
-            continue;
-        if (!columns->in_order)
-            move_last_into_order(columns->numbers, columns->values, count);
-        count++;
+        if (columns->values[count] != 0)
+            count++;
     }
+    for (size_t last = 1; !columns->in_order && last < count; last++)
+        move_last_into_order(columns->numbers, columns->values, last);
     *row = (struct feature_row){columns->numbers, columns->values, count};
     return true;
 }
@@ -98,6 +100,7 @@ bool feature_columns_read(struct feature_columns *columns, const struct stream *
 void feature_columns_free(struct feature_columns *columns)
 {
     free(columns->feature_of);
+    free(columns->wanted);
     free(columns->numbers);
     free(columns->values);
     *columns = (struct feature_columns){0};

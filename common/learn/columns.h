@@ -16,6 +16,7 @@ _Static_assert(STREAM_MAX_COLUMNS - 1 <= UINT16_MAX, "a feature's number takes 1
 struct feature_columns {
     uint32_t *feature_of; /* for each column of the stream; NAME_MISSING if it is not wanted */
     bool in_order;        /* the stream has the features in the order of their numbers */
+    uint32_t *wanted;
     uint16_t *numbers;
     float *values;
 };

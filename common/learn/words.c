@@ -159,6 +159,7 @@ void words_hold(struct held_words *held, const struct words *words)
             buffer_putc(&held->text, ' ');
         }
     }
+    buffer_reserve(&held->text, WORD_SLACK);
 }
 
 void words_recall(struct words *words, const struct held_words *held, size_t row)

@@ -12,6 +12,9 @@ enum word_source { WORDS_FROM_TEXT, WORDS_FROM_UMUSTATS };
 /* Text alone gives the word (in lower case, or @user, or <link>) and the raw layer. */
 enum word_layer { LAYER_WORD, LAYER_LEMMA, LAYER_TAG, LAYER_ROLE, LAYER_RAW, NLAYERS };
 
+/* This many bytes may be loaded after any entry but a raw one. */
+enum { WORD_SLACK = 16 };
+
 #define LAYER_BIT(layer) (1U << (layer))
 
 struct words {

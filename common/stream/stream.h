@@ -70,7 +70,7 @@ void stream_refuse_number(const struct stream *in, uint32_t column, struct error
 MUST_USE static inline bool stream_number(const struct stream *in, uint32_t column, double *value,
                                           struct error *err)
 {
-    if (parse_number(in->cells[column], value))
+    if (parse_padded_number(in->cells[column], value))
         return true;
     stream_refuse_number(in, column, err);
     return false;

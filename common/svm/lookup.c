@@ -35,16 +35,18 @@ void lookup_build(struct lookup *lookup, const struct svm_model *model, enum sco
 
 static double weigh_word(const struct lookup *lookup, const struct term *term)
 {
-    double sum = lookup_weight(lookup, ngram_key(PATTERN_WORD, term));
+    double sum = 0;
     struct pieces pieces;
-    uint64_t keys[COUNT_OF(pieces.items)];
+    uint64_t keys[COUNT_OF(pieces.items) + 1];
 
     pieces_cut(&pieces, term->views[VIEW_WORD].text);
     for (size_t i = 0; i < pieces.count; i++) {
         keys[i] = piece_key(pieces.items[i]);
         __builtin_prefetch(lookup_home(lookup, keys[i]));
     }
-    for (size_t i = 0; i < pieces.count; i++)
+    keys[pieces.count] = ngram_key(PATTERN_WORD, term);
+    __builtin_prefetch(lookup_home(lookup, keys[pieces.count]));
+    for (size_t i = 0; i <= pieces.count; i++)
         sum += lookup_weight(lookup, keys[i]);
     return sum;
 }

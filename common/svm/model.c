@@ -90,8 +90,9 @@ static bool load_ngrams(struct svm_model *model, const struct archive *archive, 
     names.data = archive_array(archive, "ngram.names", 1, &names.len, err);
     if (names.data == NULL)
         return false;
+    buffer_reserve(&model->ngram_names, names.len + WORD_SLACK);
     buffer_put(&model->ngram_names, names);
-    for (; names.len > 0; model->nngrams++)
+    for (names = buffer_span(&model->ngram_names); names.len > 0; model->nngrams++)
         if (!ngram_take(&names, &ngram))
             return archive_damaged(archive, "ngram.names", err);
     for (int scope = 0; scope < NSCOPES; scope++)

@@ -36,7 +36,7 @@ struct svm_model {
     struct scale *scales;
     float *feature_weights; /* of the scaled values */
     size_t nngrams;
-    struct buffer ngram_names; /* end to end */
+    struct buffer ngram_names; /* end to end, with WORD_SLACK bytes reserved */
     float *ngram_weights[NSCOPES];
 };
 

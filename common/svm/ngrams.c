@@ -34,7 +34,8 @@ void piece_put_name(struct buffer *out, struct span piece)
 
 void pieces_cut(struct pieces *pieces, struct span word)
 {
-    size_t len = word.len < sizeof pieces->text - 2 ? word.len : sizeof pieces->text - 2;
+    const size_t room = sizeof pieces->text - WORD_SLACK - 2;
+    size_t len = word.len < room ? word.len : room;
     const char *starts[PIECES_MAX_CHARACTERS + 1];
     const char *at = pieces->text, *end = at + len + 2;
     size_t ncharacters = 0;
@@ -66,7 +67,7 @@ bool ngram_take(struct span *names, struct ngram *ngram)
     *ngram = (struct ngram){.pattern = pattern, .key = hash_mix(pattern, 0)};
     for (size_t i = 0; i < PATTERNS[pattern].nparts; i++) {
         field = span_cut(names, ' ');
-        ngram->key = key_with(ngram->key, hash_span(field));
+        ngram->key = key_with(ngram->key, atom_hash(field));
     }
     ngram->name = span_between(start, names->data);
     return span_end(field) < names->data;

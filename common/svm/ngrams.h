@@ -4,7 +4,6 @@
 #ifndef COMMON_SVM_NGRAMS_H
 #define COMMON_SVM_NGRAMS_H
 
-#include "common/base/hash.h"
 #include "common/svm/post.h"
 
 enum { MAX_PARTS = 3 };
@@ -76,14 +75,14 @@ enum { SHORTEST_PIECE = 3, LONGEST_PIECE = 5, PIECES_MAX_CHARACTERS = 32 };
 struct pieces {
     struct span items[(LONGEST_PIECE - SHORTEST_PIECE + 1) * PIECES_MAX_CHARACTERS];
     size_t count;
-    char text[4 * PIECES_MAX_CHARACTERS];
+    char text[4 * PIECES_MAX_CHARACTERS + WORD_SLACK];
 };
 
 void pieces_cut(struct pieces *pieces, struct span word);
 
 static inline uint64_t piece_key(struct span piece)
 {
-    return key_with(hash_mix(PATTERN_CHARS, 0), hash_span(piece));
+    return key_with(hash_mix(PATTERN_CHARS, 0), atom_hash(piece));
 }
 
 void piece_put_name(struct buffer *out, struct span piece);
@@ -94,7 +93,8 @@ struct ngram {
     uint64_t key;
 };
 
-/* Takes the first of some names laid end to end. False if there is none, or it is malformed. */
+/* Takes the first of some names laid end to end, which WORD_SLACK bytes must follow. False if
+ * there is none, or it is malformed. */
 MUST_USE bool ngram_take(struct span *names, struct ngram *ngram);
 
 /* Keeps a long post's n-grams from outweighing a short one's. */

@@ -1,46 +1,53 @@
 #include "common/svm/post.h"
 
-#include "common/base/hash.h"
 #include "common/base/memory.h"
+
+static const char EDGE[WORD_SLACK] = "<s>", GROUP[WORD_SLACK] = "<group>";
 
 ALWAYS_INLINE struct atom atom_of(struct span text)
 {
-    return (struct atom){hash_span(text), text};
+    return (struct atom){atom_hash(text), text};
+}
+
+/* Compares the bytes first, thanks to the slack: unlike the length, they rarely match. */
+ALWAYS_INLINE bool is(struct span entry, const char *literal)
+{
+    return memcmp(entry.data, literal, strlen(literal)) == 0 && entry.len == strlen(literal);
 }
 
 ALWAYS_INLINE bool ends_sentence(struct span word)
 {
     char first = word.data[0];
 
-    return first == '.' || first == '!' || first == '?' || span_equal(word, SPAN("…"));
+    return first == '.' || first == '!' || first == '?' || is(word, "…");
 }
 
 /* Pronouns and negations say more as themselves than as their roles. */
 ALWAYS_INLINE bool is_loaded(struct span role)
 {
-    return role.len > 3 && !span_equal(role, SPAN("negation"));
+    return !is(role, "negation") && role.len > 3;
 }
 
 ALWAYS_INLINE void add_views(struct term *term, const struct words *words, unsigned ignored,
                              struct atom *cue)
 {
+    _Static_assert(LAYER_ROLE == LAYER_TAG + 1, "the class is picked without a branch");
     struct span role = words->layers[LAYER_ROLE][term->token];
     bool has_role = role.len > 1;
     struct atom *views = term->views;
 
     views[VIEW_LEMMA] = atom_of(words->layers[LAYER_LEMMA][term->token]);
-    views[VIEW_CLASS] = atom_of(has_role ? role : words->layers[LAYER_TAG][term->token]);
-    if ((ignored & IGNORE_IDENTITIES) != 0 && span_equal(role, SPAN("identity")))
-        views[VIEW_WORD] = views[VIEW_LEMMA] = atom_of(SPAN("<group>"));
+    views[VIEW_CLASS] = atom_of(words->layers[LAYER_TAG + has_role][term->token]);
+    if ((ignored & IGNORE_IDENTITIES) != 0 && is(role, "identity"))
+        views[VIEW_WORD] = views[VIEW_LEMMA] = atom_of(span_of(GROUP));
     views[VIEW_OUTLINE] = views[is_loaded(role) ? VIEW_CLASS : VIEW_WORD];
     views[VIEW_CUE] = *cue;
-    if (has_role)
-        *cue = views[VIEW_CLASS];
+    *cue = views[has_role ? VIEW_CLASS : VIEW_CUE];
 }
 
 void svm_post_read(struct svm_post *post, const struct words *words, unsigned ignored)
 {
-    const struct atom edge = atom_of(SPAN("<s>"));
+    const struct atom edge = atom_of(span_of(EDGE));
     struct atom cue = edge;
 
     RESERVE(post->storage, post->capacity, words->count + 2);
@@ -49,8 +56,7 @@ void svm_post_read(struct svm_post *post, const struct words *words, unsigned ig
     for (uint32_t token = 0; token < words->count; token++) {
         struct span word = words->layers[LAYER_WORD][token];
 
-        if ((ignored & IGNORE_MENTIONS) != 0
-            && (span_equal(word, SPAN("@user")) || span_equal(word, SPAN("<link>"))))
+        if ((ignored & IGNORE_MENTIONS) != 0 && (is(word, "@user") || is(word, "<link>")))
             continue;
         term->token = token;
         term->views[VIEW_WORD] = atom_of(word);

@@ -8,6 +8,7 @@
 #ifndef COMMON_SVM_POST_H
 #define COMMON_SVM_POST_H
 
+#include "common/base/hash.h"
 #include "common/learn/words.h"
 
 enum view { VIEW_WORD, VIEW_LEMMA, VIEW_CLASS, VIEW_OUTLINE, VIEW_CUE, NVIEWS };
@@ -25,6 +26,21 @@ struct atom {
     uint64_t hash;
     struct span text;
 };
+
+/* Needs WORD_SLACK readable bytes after the text, and in return takes no branch on the length of
+ * an ordinary word. */
+ALWAYS_INLINE uint64_t atom_hash(struct span text)
+{
+    static const uint64_t kept_then_dropped[4] = {UINT64_MAX, UINT64_MAX};
+
+    if (text.len > 16)
+        return hash_span(text);
+
+    const char *mask = (const char *)kept_then_dropped + 16 - text.len;
+
+    return hash_mix(hash_mix(load_u64(text.data) & load_u64(mask), text.len),
+                    load_u64(text.data + 8) & load_u64(mask + 8));
+}
 
 struct term {
     struct atom views[NVIEWS];

@@ -76,6 +76,7 @@ void shortlist_ngrams(struct svm_model *model, const struct corpus *corpus, stru
             model->ngram_weights[scope][model->nngrams] =
                 learnt[scope][candidates[i].number].weight;
     }
+    buffer_reserve(&model->ngram_names, WORD_SLACK);
     free(candidates);
     free(taken);
 }

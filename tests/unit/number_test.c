@@ -55,9 +55,28 @@ static void round_trips_as_strtod_would(void **state)
     }
 }
 
+static void padding_changes_no_parse(void **state)
+{
+    static const char alphabet[] = "0123456789012345..-e,/:\xFF";
+    struct random random = {1};
+
+    (void)state;
+    for (int trial = 0; trial < 200000; trial++) {
+        char bytes[20];
+        struct span text = {bytes, random_below(&random, 12)};
+        double plain = 0, padded = 0;
+
+        for (size_t i = 0; i < sizeof bytes; i++)
+            bytes[i] = alphabet[random_below(&random, sizeof alphabet)];
+        assert_int_equal(parse_number(text, &plain), parse_padded_number(text, &padded));
+        assert_true(plain == padded);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(padding_changes_no_parse),
         cmocka_unit_test(formats_briefly),
         cmocka_unit_test(refuses_what_is_not_a_decimal),
         cmocka_unit_test(round_trips_as_strtod_would),

@@ -83,6 +83,16 @@ static void pieces_are_cut_by_character(void **state)
     assert_int_equal(pieces.count, 30 + 29 + 28);
 }
 
+#define PADDED(literal) ((const char[2 *WORD_SLACK]){literal})
+
+static bool is_well_formed(const char *name)
+{
+    struct span rest = span_of(name);
+    struct ngram ngram;
+
+    return ngram_take(&rest, &ngram);
+}
+
 static struct term term_of(const char *word)
 {
     struct term term = {0};
@@ -90,15 +100,15 @@ static struct term term_of(const char *word)
     for (int view = 0; view < NVIEWS; view++) {
         struct span text = span_after(span_of(word), (size_t)view);
 
-        term.views[view] = (struct atom){hash_span(text), text};
+        term.views[view] = (struct atom){atom_hash(text), text};
     }
     return term;
 }
 
 static void a_name_gives_back_its_key(void **state)
 {
-    const struct term terms[] = {term_of("abcdefghij"), term_of("klmnopqrst"),
-                                 term_of("uvwxyz0123")};
+    const struct term terms[] = {term_of(PADDED("abcdefghij")), term_of(PADDED("klmnopqrst")),
+                                 term_of(PADDED("uvwxyz0123"))};
     struct buffer names = {0};
     struct ngram ngram;
 
@@ -107,15 +117,17 @@ static void a_name_gives_back_its_key(void **state)
     for (size_t pattern = PATTERN_WORD; pattern < NPATTERNS; pattern++)
         ngram_put_name(&names, pattern, &terms[1]);
 
+    buffer_reserve(&names, WORD_SLACK);
+
     struct span rest = buffer_span(&names);
 
-    assert_true(ngram_take(&rest, &ngram) && ngram.key == piece_key(SPAN("<ab")));
+    assert_true(ngram_take(&rest, &ngram) && ngram.key == piece_key(span_of(PADDED("<ab"))));
     for (size_t pattern = PATTERN_WORD; pattern < NPATTERNS; pattern++)
         assert_true(ngram_take(&rest, &ngram) && ngram.key == ngram_key(pattern, &terms[1]));
     assert_false(ngram_take(&rest, &ngram));
-    assert_false(ngram_take(&SPAN("word+word solo "), &ngram));
-    assert_false(ngram_take(&SPAN("word cortad"), &ngram));
-    assert_false(ngram_take(&SPAN("future x "), &ngram));
+    assert_false(is_well_formed(PADDED("word+word solo ")));
+    assert_false(is_well_formed(PADDED("word cortad")));
+    assert_false(is_well_formed(PADDED("future x ")));
     buffer_free(&names);
 }
 
@@ -133,11 +145,13 @@ static void every_weight_is_found_however_full_the_cache(void **state)
         buffer_printf(&model.ngram_names, "word palabra%zu ", i);
         model.ngram_weights[SCOPE_POST][i] = (float)i;
     }
+    buffer_reserve(&model.ngram_names, WORD_SLACK);
     lookup_build(&lookup, &model, SCOPE_POST);
     for (size_t turn = 0; turn < 2 * (size_t)COUNT; turn++) {
         size_t i = turn % COUNT;
 
         word.len = 0;
+        buffer_reserve(&word, 2 * (size_t)WORD_SLACK);
         buffer_printf(&word, "palabra%zu", i);
 
         struct term term = term_of(buffer_string(&word));
