@@ -78,7 +78,7 @@ static void count_word(struct tally *tally, const struct post *post, const struc
     sums->syllables += term->word->syllables;
     sums->foreign += foreign;
     sums->unknown += unknown & tells_language;
-    sums->spanish += !foreign & !unknown & tells_language;
+    sums->spanish += !foreign & !unknown & tells_language & ((term->quirks & QUIRK_SLANG) == 0);
     if (term->typing.capitals > 0) {
         sums->capitals += term->typing.capitals;
         if (!term->typing.has_small_letters && term->typing.capitals > 1)
@@ -117,7 +117,7 @@ static void count_reply(struct tally *tally, const struct lexicon *lexicon,
          i < mention->typed.len && mention->typed.data[i] >= 'a' && name.len < SPELLING_MAX; i++)
         name.text[name.len++] = mention->typed.data[i];
     uint32_t symbol = lexicon_symbol_unaccented(lexicon, spelling_span(&name));
-    uint64_t traits = 0;
+    uint64_t traits = term_is(mention + 1, CLASS(PROPN)) ? mention[1].traits : 0;
 
     FOR_EACH_EDGE (edge, lexicon, ROOT, symbol)
         traits |= edge->ends_entry ? lexicon->lists[edge->to].traits : 0;
@@ -177,10 +177,10 @@ static void count_ratios(struct tally *tally, const struct sums *sums)
     tally_set_value(tally, F_READABILITY_INFLESZ, 206.835 - 62.3 * word_length - sentence_length);
 }
 
-/* Unknown words alone may be typos or slang, so it takes several of them. */
+/* Unknown words may be typos and one foreign word a loan, so it takes several of them. */
 static bool seems_foreign(const struct sums *sums)
 {
-    return (sums->foreign > 0 || sums->unknown >= 4)
+    return (sums->foreign > (sums->spanish > 0) || sums->unknown >= 4)
         && 2 * sums->foreign + sums->unknown > sums->spanish;
 }
 

@@ -18,7 +18,7 @@
     X(VERB_NEGATIVE_COMMAND, "grammar.verb.negative_command", PER_WORD, "No before a second-person subjunctive: no vengas") \
     X(VERB_WITH_SE, "grammar.verb.with_se", PER_WORD, "Verbs after se: se vende") \
     X(VERB_TWO_CLITICS, "grammar.verb.two_clitics", PER_WORD, "Verbs with two pronouns attached: dímelo") \
-    X(VERB_VOSOTROS, "grammar.verb.vosotros", PER_WORD, "Second-person plural verbs: tenéis") \
+    X(ADDRESS_VOSOTROS, "grammar.address.vosotros", PER_WORD, "Verbs and pronouns of vosotros: os, tenéis") \
     X(VERB_VOS, "grammar.verb.vos", PER_WORD, "Verbs in the vos form: tenés") \
     X(PRONOUN, "grammar.pronoun", PER_WORD, "Pronouns") \
     X(PRONOUN_SINGULAR, "grammar.pronoun.singular", PER_WORD, "Singular personal pronouns") \
@@ -215,8 +215,8 @@
     X(EMOJI_FLAGS, "punctuation.emoji.flags", COUNT, "Flags") \
     X(EMOJI_SKIN_TONES, "punctuation.emoji.skin_tones", COUNT, "Emoji with a skin tone") \
     X(EMOTICONS, "punctuation.emoticons", COUNT, "Faces made of characters") \
-    X(REPLY_TO_MAN, "punctuation.reply.to_man", COUNT, "Opening mentions that begin with a man's name") \
-    X(REPLY_TO_WOMAN, "punctuation.reply.to_woman", COUNT, "Opening mentions that begin with a woman's name") \
+    X(REPLY_TO_MAN, "punctuation.reply.to_man", COUNT, "Replies to a man's name: @JuanP, or @jp Juan") \
+    X(REPLY_TO_WOMAN, "punctuation.reply.to_woman", COUNT, "Replies to a woman's name") \
     \
     X(ENTITY_PERSON, "topics.entity.person", PER_WORD, "Names of people") \
     X(ENTITY_PLACE, "topics.entity.place", PER_WORD, "Names of places") \

@@ -83,7 +83,7 @@ static void add_verb(struct feature_set *set, struct morphology verb, struct spa
     add_if(set, verb.class == CLASS_VERB && (traits & (TRAIT(COPULA) | TRAIT(INTRANSITIVE))) == 0,
            F_VERB_TRANSITIVE);
     add_if(set, (traits & TRAIT(IRREGULAR)) == 0, F_REGULAR_VERB);
-    add_if(set, verb.person == 2 && verb.number == PLURAL, F_VERB_VOSOTROS);
+    add_if(set, verb.person == 2 && verb.number == PLURAL, F_ADDRESS_VOSOTROS);
     add_if(set, verb.vos, F_VERB_VOS);
     add_if(set, verb.clitics > 0, F_PRONOUN_ENCLITIC);
     add_if(set, verb.clitics > 1, F_VERB_TWO_CLITICS);
@@ -100,8 +100,8 @@ static void add_personal_pronoun(struct feature_set *set, struct morphology pron
     add_if(set, pronoun.gender == FEMININE, F_PRONOUN_FEMININE);
     if (span_is(lemma, "usted"))
         add(set, plural ? F_ADDRESS_USTEDES : F_ADDRESS_USTED);
-    else
-        add_if(set, pronoun.person == 2 && !plural && lemma.data[0] != 'v', F_ADDRESS_TU);
+    else if (pronoun.person == 2 && !span_is(lemma, "vos"))
+        add(set, plural ? F_ADDRESS_VOSOTROS : F_ADDRESS_TU);
     add_if(set, span_is(lemma, "yo"), F_SUBJECT_YO);
     add_if(set, span_is(lemma, "nosotros"), F_SUBJECT_NOSOTROS);
     add_if(set, span_is(lemma, "él") && plural, F_SUBJECT_ELLOS);
