@@ -14,8 +14,8 @@ extern const struct architecture CNN_ARCHITECTURE, BILSTM_ARCHITECTURE;
 
 /* The settings that the paper's two networks have in common. */
 #define WORD_NETWORK_DEFAULTS                                                                      \
-    .max_tokens = 500, .common_words = 50000, .word_dropout = 0.2, .narrow_width = 10,             \
+    .max_tokens = 500, .common_words = 50000, .word_dropout = 0.35, .narrow_width = 10,            \
     .hidden_width = 32, .feature_dropout = 0.2, .epochs = 10, .batch_size = 32, .head_rate = 1e-3, \
-    .held_out = 0.1
+    .weight_decay = 0.5, .held_out = 0.1
 
 #endif

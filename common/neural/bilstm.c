@@ -286,7 +286,7 @@ const struct architecture BILSTM_ARCHITECTURE = {
     .name = "bilstm",
     .pretrained_option = "vectors",
     .defaults = {WORD_NETWORK_DEFAULTS, .units = 64, .input_dropout = 0.2, .recurrent_dropout = 0.2,
-                 .branch_rate = 1e-3, .embedding_rate = 1e-3},
+                 .branch_dropout = 0.3, .branch_rate = 4e-4, .embedding_rate = 1.5e-3},
     .nnarrow = 1,
     .narrow_activation = ACTIVATION_SOFTMAX,
     .predicted_together = 128,

@@ -209,7 +209,7 @@ const struct architecture CNN_ARCHITECTURE = {
     .name = "cnn",
     .pretrained_option = "vectors",
     .defaults = {WORD_NETWORK_DEFAULTS, .units = 128, .window = 5, .branch_dropout = 0.5,
-                 .branch_rate = 1e-3, .embedding_rate = 1e-3},
+                 .branch_rate = 2e-4, .embedding_rate = 2e-3},
     .nnarrow = 2,
     .narrow_activation = ACTIVATION_NONE,
     .predicted_together = 128,
