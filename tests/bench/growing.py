@@ -9,6 +9,8 @@ DICTIONARY = Path("/usr/share/hunspell/es_ES.dic")
 COINED_SHARE = 0.02  # of words: the names, slang and typos that never stop coming
 RARE_SHARE = 0.12  # of words, from the dictionary, where the posts have no long tail of their own
 LONG_TAIL = 50_000  # distinct words
+# Halves recur: unless some labels are drawn at random, the classes separate as no real ones do.
+RELABELLED_SHARE = 0.25
 
 Post = tuple[str, str]  # label, text
 
@@ -38,4 +40,6 @@ def grow(posts: list[Post], count: int) -> Iterator[Post]:
         label = chance.choice(posts)[0]
         first, second = chance.choices(alike[label], k=2)
         words = first[: (len(first) + 1) // 2] + second[len(second) // 2 :]
+        if label and chance.random() < RELABELLED_SHARE:
+            label = chance.choice(posts)[0]
         yield label, " ".join(map(vary, words))

@@ -10,7 +10,7 @@ from races import FEATURES, Rows, count_rows
 
 LATENCY_HEADER = ["One tweet, default model", "Median", "99th percentile", "Tries"]
 STAGES_HEADER = ["Stage", "CPU", "Memory", "Writes", "`cat | cat` on those bytes", "Its CPU"]
-GROWTH_HEADER = ["Job", "Rows", "Time", "A row", "Memory"]
+GROWTH_HEADER = ["Job", "Rows", "Time", "CPU", "A row", "Memory"]
 INTERFACES_HEADER = ["Interface", f"{FEWEST_ROWS} rows", "Rows", "Time", "CPU", "Rows/s", "Memory"]
 ONCE_HEADER = ["Job", "Time", "CPU", "Memory"]
 
@@ -66,7 +66,8 @@ class Solo:
     def growth_row(self, job: str, count: int, pipeline: Pipeline) -> list[str]:
         run = self.watch.median(pipeline)
         each = f"{run.seconds / count * 1e6:,.1f} µs"
-        return [job, f"{count:,}", show_time(run.seconds), each, show_memory(run.megabytes)]
+        times = map(show_time, (run.seconds, run.cpu_seconds))
+        return [job, f"{count:,}", *times, each, show_memory(run.megabytes)]
 
     def flat_memory(self) -> Rows:
         """The largest input is the million ten times over."""
