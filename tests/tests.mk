@@ -20,7 +20,10 @@ test:
 $(UNIT_TESTS): %: %.o $(BUILD)/tests/unit/support.o $(LIBRARY)
 	$(LINK) -lcmocka
 
+# A function defined twice in a static library links without complaint, to whichever comes first.
 check: all $(UNIT_TESTS)
+	@! nm -g --defined-only $(LIBRARY) | awk '$$2 ~ /[TDRB]/ { print $$3 }' | sort | uniq -d \
+		| sed 's/^/defined twice: /' | grep .
 	@BIN=$(abspath $(BIN)) tests/run $(UNIT_TESTS) $(wildcard tests/cli/$(ONLY)*.bats)
 
 # The link makes the sanitized programs find the checkout's data as if they were installed.

@@ -125,7 +125,7 @@ struct disguises *disguises_new(const struct lexicon *lexicon)
             continue;
         struct spelling plain = unaccented(names_get(&lexicon->words, symbol));
 
-        if (plain.len < (rudeness >= RUDE_ENTRY ? 3 : 5))
+        if (plain.len < (rudeness >= RUDE_ENTRY ? 3 : 4))
             continue;
         add_form(disguises, spelling_span(&plain), rank_of(rudeness, true));
         if (rudeness >= RUDE_ENTRY)
@@ -219,7 +219,8 @@ bool undo_masks(const struct disguises *disguises, struct span typed, struct spe
     typed = spelling_span(&bare);
     for (size_t i = 0; i < typed.len; i++)
         masks += is_mask(typed.data[i]);
-    for (int elastic = 0; masks > 0 && elastic <= (typed.len - masks >= 3) && best.merit == 0;
+    for (int elastic = 0;
+         masks > 0 && elastic <= (masks > 1 && typed.len - masks >= 3) && best.merit == 0;
          elastic++)
         for (uint32_t form = index_find(&disguises->by_initial, initial_of(typed)); form != NO_FORM;
              form = disguises->forms[form].same_initial)
@@ -238,17 +239,21 @@ static bool lacks_only_vowels(struct span typed, struct span plain)
     return matched == typed.len && typed.len < plain.len;
 }
 
+bool is_unpronounceable(struct span word)
+{
+    for (size_t i = 1; i + 1 < word.len; i++)
+        if (is_plain_vowel(word.data[i]) || (word.data[i] == '\xC3' && word.data[i + 1] != '\xB1'))
+            return false;
+    return word.len > 1 && (word.len > 3 || !is_plain_vowel(word.data[0]));
+}
+
 /* The less that is left of a word, the likelier a chance resemblance, so the ruder it must be. */
-static uint32_t rudeness_needed(struct span typed, struct span plain)
+static uint32_t rudeness_needed(struct span typed, struct span plain, bool listed)
 {
     bool only_cut_short = memcmp(typed.data, plain.data, typed.len) == 0;
-    bool unpronounceable = true;
 
-    /* A final vowel may stay, to show the gender: "pndja". */
-    for (size_t i = 1; i + 1 < typed.len; i++)
-        unpronounceable &= !is_plain_vowel(typed.data[i]);
-    if (unpronounceable)
-        return RUDE_ENTRY * (typed.len >= 4 ? 1 : 5 - typed.len);
+    if (is_unpronounceable(typed))
+        return typed.len > 3 || (typed.len == 3 && listed) ? 1 : 3 * RUDE_ENTRY;
     return typed.len - only_cut_short >= 4 && plain.len - typed.len <= typed.len / 3
         ? 2 * RUDE_ENTRY
         : UINT16_MAX;
@@ -266,9 +271,10 @@ bool undo_dropped_vowels(const struct disguises *disguises, struct span typed,
         struct span plain = names_get(&disguises->plain, form);
         uint32_t rank = disguises->forms[form].rank;
 
-        if (lacks_only_vowels(typed, plain)
-            && rank >= rank_of(rudeness_needed(typed, plain), false))
-            consider(&best, form, rank);
+        /* The fewer vowels it takes, the likelier: "mdrs" is "madres" before "madreas". */
+        if (lacks_only_vowels(typed, plain) && plain.len <= 2 * typed.len + 1
+            && rank >= rank_of(rudeness_needed(typed, plain, rank % 2 != 0), false))
+            consider(&best, form, rank + 4 * (SPELLING_MAX - plain.len));
     }
     return conclude(disguises, best, meant);
 }

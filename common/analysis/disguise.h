@@ -25,6 +25,9 @@ bool undo_masks(const struct disguises *disguises, struct span typed, struct spe
 bool undo_dropped_vowels(const struct disguises *disguises, struct span typed,
                          struct spelling *meant);
 
+/* No vowel inside; a last one may stay, to show the gender: "pndja". */
+bool is_unpronounceable(struct span word);
+
 /* Signs have a usual reading and some have another: 1 is i or l, @ is a or o. */
 enum { SIGN_READINGS = 2 };
 

@@ -36,9 +36,10 @@ static void look_up_batch(struct gatherer *gatherer)
     for (struct word_key *key = gatherer->keys; key < gatherer->keys + gatherer->nkeys;
          key++, term++) {
         term->word = word_cache_find(cache, key);
-        /* "PT" and "TNT" are initials; in small letters they would be rude words. */
+        /* "TNT" is initials and "3 pts" a score; elsewhere they would be rude words. */
         if ((term->word->quirks & QUIRK_VOWELS) != 0 && key->spelling.len <= 3
-            && term->typing.capitals > 1) {
+            && ((term->typing.capitals > 1 && term[-1].typing.capitals <= 1)
+                || term[-1].kind == TOKEN_NUMBER)) {
             key->literal = true;
             term->word = word_cache_find(cache, key);
         }
@@ -255,8 +256,9 @@ void gather_terms(struct analyser *analyser, struct span text)
     tokenize(text, &analyser->tokens);
     RESERVE(analyser->room, analyser->capacity, analyser->tokens.count + 2);
     *post = (struct post){.text = text, .serial = post->serial % UINT32_MAX + 1};
+    analyser->room[0] = BOUNDARY;
     add_terms(&gatherer, &analyser->tokens);
     post->terms = analyser->room + 1;
-    post->terms[-1] = post->terms[post->count] = BOUNDARY;
+    post->terms[post->count] = BOUNDARY;
     mark_sentences(post);
 }

@@ -317,13 +317,15 @@ static bool is_figure(char byte)
     return byte >= '0' && byte <= '9';
 }
 
-/* "ps4", "4to" and "sub15" are codes; in "pr0fe" the figure stands among letters. */
+/* "ps4", "4to" and "sub15" are codes; in "pr0fe" and "m4dr3" the figures stand among letters. */
 static bool looks_like_code(struct span word)
 {
+    size_t groups = 0;
+
     for (size_t i = 0; i < word.len; i++)
-        if (is_figure(word.data[i]) && (i == 0 || i + 1 == word.len || is_figure(word.data[i + 1])))
-            return true;
-    return word.len <= 4;
+        groups += is_figure(word.data[i]) && (i == 0 || !is_figure(word.data[i - 1]));
+    return word.len < 4
+        || (groups == 1 && (is_figure(word.data[0]) || is_figure(word.data[word.len - 1])));
 }
 
 static bool as_signs(struct resolver *resolver, struct span word, struct resolution *result)
@@ -341,7 +343,7 @@ static bool as_signs(struct resolver *resolver, struct span word, struct resolut
                 || (!as_stretched(resolver, read, result)
                     && !as_undone(resolver, read, undo_respelling, 0, result))))
             continue;
-        bool rude = is_rude(resolver->lexicon, &result->analyses) && word.len > 2;
+        bool rude = is_rude(resolver->lexicon, &result->analyses) && word.len > 3;
 
         result->quirks = inclusive && !rude ? QUIRK_SLANG : QUIRK_SIGNS;
         if (rude || (exact && (inclusive || !looks_like_code(word))))
@@ -443,6 +445,22 @@ static bool as_disguised(struct resolver *resolver, struct span word, struct res
         || as_undone(resolver, word, undo_dropped_vowels, QUIRK_VOWELS, result);
 }
 
+static bool as_skeleton(struct resolver *resolver, struct span word, bool literally,
+                        struct resolution *result)
+{
+    struct analyses found;
+
+    if (literally || word.len < 3 || !is_unpronounceable(word) || is_listed(resolver, word))
+        return false;
+    find_base(resolver, word, &found);
+    /* The dictionary's words without a vowel, such as "pts", are abbreviations. */
+    return (found.count == 0
+            || (!is_plain_vowel(word.data[0]) && !is_plain_vowel(word.data[word.len - 1])
+                && word.data[word.len - 1] != 'y'))
+        && !is_laughter(word)
+        && as_undone(resolver, word, undo_dropped_vowels, QUIRK_VOWELS, result);
+}
+
 static void as_unknown(const struct resolver *resolver, struct span word, struct resolution *result)
 {
     bool latin = (unsigned char)word.data[0] <= 0xC3;
@@ -459,7 +477,9 @@ void resolve_word(struct resolver *resolver, struct span word, bool literally,
 {
     resolution->quirks = 0;
     resolution->analyses.count = 0;
-    if (!as_known(resolver, word, resolution) && !as_stretched(resolver, word, resolution)
+    /* Unpronounceable words come first, or "mmr" would pass for a stretched "Mr". */
+    if (!as_skeleton(resolver, word, literally, resolution) && !as_known(resolver, word, resolution)
+        && !as_stretched(resolver, word, resolution)
         && (literally || !as_disguised(resolver, word, resolution)))
         as_unknown(resolver, word, resolution);
     if (is_rude(resolver->lexicon, &resolution->analyses))
