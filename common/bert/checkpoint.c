@@ -6,6 +6,7 @@
 #include "common/base/memory.h"
 #include "common/bert/layout.h"
 #include "common/bert/tokenizer_file.h"
+#include "common/neural/floats.h"
 
 /* The path of a file in the folder, to be freed, or NULL if it is not there. */
 static char *find_file(const char *folder, const char *name)
@@ -109,6 +110,19 @@ static const struct tensor *find_tensor(const struct safetensors *file, const ch
     return tensor;
 }
 
+static bool is_finite(const struct tensor *tensor)
+{
+    float *values = allocate(tensor->columns, sizeof *values);
+    bool finite = true;
+
+    for (size_t row = 0; finite && row < tensor->rows; row++) {
+        tensor_read(tensor, row, 1, values);
+        finite = floats_are_finite(values, tensor->columns);
+    }
+    free(values);
+    return finite;
+}
+
 static bool check_tensor(const struct safetensors *file, const struct named_weights *wanted,
                          struct error *err)
 {
@@ -126,7 +140,9 @@ static bool check_tensor(const struct safetensors *file, const struct named_weig
         return error_at(err, file->path, 0,
                         "%s is %zu x %zu, but config.json makes it %zu x %zu; download both again",
                         wanted->name, tensor->rows, tensor->columns, wanted->rows, wanted->columns);
-    return true;
+    return is_finite(tensor)
+        || error_at(err, file->path, 0, "damaged: %s holds infinity or NaN; download it again",
+                    wanted->name);
 }
 
 static bool check_tensors(struct checkpoint *checkpoint, struct error *err)

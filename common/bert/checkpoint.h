@@ -13,7 +13,7 @@ struct checkpoint {
     struct safetensors file;
 };
 
-/* Checks that every weight is there, in its shape. */
+/* Checks that every weight is there, in its shape, and finite. */
 MUST_USE bool checkpoint_open(struct checkpoint *checkpoint, const char *folder, struct error *err);
 
 /* Accepts a zeroed struct, and one that failed to open. */

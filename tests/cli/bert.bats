@@ -71,6 +71,9 @@ scores() {
     posts >posts.tsv
     refuses 1 'absent: not a folder with a config.json' train --checkpoint absent m <posts.tsv
     cp -r "$TINY/tiny-bert" folder
+    printf '\377%.0s' {1..8} | dd of=folder/model.safetensors bs=1 seek=20000 conv=notrunc
+    refuses 1 'holds infinity or NaN' train --checkpoint folder m <posts.tsv
+    cp "$TINY/tiny-bert/model.safetensors" folder
     sed -i 's/"intermediate_size": 40/"intermediate_size": 48/' folder/config.json
     refuses 1 'is 40 x 24, but config.json makes it 48 x 24' train --checkpoint folder m <posts.tsv
     truncate -s 20000 folder/model.safetensors
@@ -82,4 +85,27 @@ scores() {
     cp "$TINY/tiny-xlmr/config.json" folder
     refuses 1 'made for another encoder' train --checkpoint folder m <posts.tsv
     [ ! -e m ]
+}
+
+@test "run 4 cross-validates, trains and predicts, and its verdict is the members' mean" {
+    head -n 61 "$SAMPLE" >posts.tsv
+    run4=(runpipe "$ROOT/pipelines/run4.yaml" --set "checkpoint=$TINY/tiny-xlmr"
+        --set nntrain.max-steps=1)
+    "${run4[@]}" cross-validate posts.tsv >folds.tsv
+    same "$(column bert.fold <folds.tsv)" "$(column fast.fold <folds.tsv)"
+    "${run4[@]}" train models posts.tsv
+    "${run4[@]}" predict models posts.tsv >predictions.tsv
+    for file in folds.tsv predictions.tsv; do
+        agreeing=$(for prefix in fast. bert. ''; do column "${prefix}probability" <"$file"; done |
+            pr -3t -l 1000 | awk '(($1 + $2) / 2 - $3) ^ 2 < 1e-12' | wc -l)
+        same "$agreeing" 60
+    done
+}
+
+@test "a model of format 1 scores as it always did" {
+    stored=$ROOT/tests/data/neural/bert-1
+    nnpredict --precision float32 --prefix now. "$stored.model" <"$stored.tsv" >out.tsv
+    close=$(paste <(column score <out.tsv) <(column now.score <out.tsv) |
+        awk '($1 - $2) ^ 2 < 1e-9' | wc -l)
+    same "$close" 3
 }
