@@ -29,7 +29,8 @@ static const struct option_spec OPTIONS[] = {
 static const struct program RUNPIPE = {
     .name = "runpipe",
     .operands = "PIPELINE ACTION [OPERAND...]",
-    .summary = "Run the programs of a pipeline file. The actions are:\n\n"
+    .summary = "Run the programs of a pipeline file, or of a bundled pipeline such as fast or\n"
+               "run1. The actions are:\n\n"
                "  train DIR [FILE...]          save the model in DIR\n"
                "  predict DIR [FILE...]        print the verdicts of the model in DIR\n"
                "  cross-validate [FILE...]     print out-of-fold verdicts\n"

@@ -1,7 +1,10 @@
 #include "common/pipeline/pipeline.h"
 
 #include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
+#include "common/base/file.h"
 #include "common/base/memory.h"
 #include "common/pipeline/syntax.h"
 #include "common/stream/source.h"
@@ -254,12 +257,29 @@ static bool find_learners(struct pipeline *pipeline, struct error *err)
                     "nothing merges the learners' verdicts; add a stage that runs ensemble");
 }
 
+/* The user's own file comes first, but not a folder: a model's may well be named "fast". */
+static char *locate(const char *path)
+{
+    struct stat status;
+
+    if (strchr(path, '/') == NULL && (stat(path, &status) != 0 || S_ISDIR(status.st_mode))) {
+        char *name = string_printf("pipelines/%s%s", path, strchr(path, '.') ? "" : ".yaml");
+        char *bundled = data_path(name);
+
+        free(name);
+        if (access(bundled, F_OK) == 0)
+            return bundled;
+        free(bundled);
+    }
+    return string_from(span_of(path));
+}
+
 struct pipeline *pipeline_load(const char *path, const struct overrides *overrides,
                                struct error *err)
 {
     struct pipeline *pipeline = allocate(1, sizeof *pipeline);
 
-    pipeline->path = string_from(span_of(path));
+    pipeline->path = locate(path);
     pipeline->nfolds = PIPELINE_DEFAULT_FOLDS;
     pipeline->seed = NO_SEED;
 

@@ -77,7 +77,8 @@ struct overrides {
     size_t nskips;
 };
 
-/* Every $file in the result has been replaced by its path. Returns NULL on failure. */
+/* `path` may also be the name of a bundled pipeline. Every $file in the result has been replaced
+ * by its path. Returns NULL on failure. */
 struct pipeline *pipeline_load(const char *path, const struct overrides *overrides,
                                struct error *err);
 
