@@ -5,7 +5,9 @@
 # make format                  rewrites the C files as clang-format wants them
 
 UNIT_SOURCES = $(wildcard tests/unit/$(ONLY)*_test.c)
+CLI_TESTS = $(wildcard tests/cli/$(ONLY)*.bats)
 ifneq ($(HAVE_DNNL),yes)
+CLI_TESTS := $(filter-out tests/cli/neural% tests/cli/bert%,$(CLI_TESTS))
 UNIT_SOURCES := $(filter-out tests/unit/neural% tests/unit/bert%,$(UNIT_SOURCES))
 endif
 UNIT_TESTS = $(UNIT_SOURCES:%.c=$(BUILD)/%)
@@ -24,7 +26,7 @@ $(UNIT_TESTS): %: %.o $(BUILD)/tests/unit/support.o $(LIBRARY)
 check: all $(UNIT_TESTS)
 	@! nm -g --defined-only $(LIBRARY) | awk '$$2 ~ /[TDRB]/ { print $$3 }' | sort | uniq -d \
 		| sed 's/^/defined twice: /' | grep .
-	@BIN=$(abspath $(BIN)) tests/run $(UNIT_TESTS) $(wildcard tests/cli/$(ONLY)*.bats)
+	@BIN=$(abspath $(BIN)) tests/run $(UNIT_TESTS) $(CLI_TESTS)
 
 # The link makes the sanitized programs find the checkout's data as if they were installed.
 sanitized-check:
