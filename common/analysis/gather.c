@@ -50,7 +50,7 @@ static void look_up_batch(struct gatherer *gatherer)
 }
 
 /* With no branch on the length of any ordinary word. */
-static uint32_t hash_spelling(const struct spelling *spelling)
+ALWAYS_INLINE uint32_t hash_spelling(const struct spelling *spelling)
 {
     static const char ones[32] = "\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF";
 
@@ -195,6 +195,14 @@ static struct scattered find_scattered(struct resolver *resolver, const struct t
     return best;
 }
 
+/* Rules out nearly every token, with no branch to predict. */
+static bool may_be_scattered(const struct token *token)
+{
+    bool all_short = (token[0].text.len <= 2) & (token[1].text.len <= 2) & (token[2].text.len <= 2);
+
+    return all_short | (span_end(token->text) + 1 == token[2].text.data);
+}
+
 /* Adds the term that starts at `token`, and returns its last token. */
 ALWAYS_INLINE const struct token *add_next(struct gatherer *gatherer, const struct token *token,
                                            const struct token *end)
@@ -203,7 +211,7 @@ ALWAYS_INLINE const struct token *add_next(struct gatherer *gatherer, const stru
         add_hashtag(gatherer, token);
         return token;
     }
-    if (end - token > 2 && token[1].text.len <= 2 && next_piece(token, end) != NULL) {
+    if (end - token > 2 && may_be_scattered(token) && next_piece(token, end) != NULL) {
         struct scattered found = find_scattered(&gatherer->analyser->cache.resolver, token, end);
 
         if (found.last != NULL) {

@@ -6,7 +6,7 @@
 #include "common/base/utf8.h"
 #include "common/spanish/sound.h"
 
-/* The budget holds about 200,000 words, as many as a quarter of a million tweets use. */
+/* The budget holds about 250,000 words, more than a quarter of a million tweets use. */
 enum { BLOCK_BUDGET = 15, BLOCK_SLACK = 256, MAX_READINGS = 10 };
 
 /* Classes that a word may take in a sentence though the dictionary does not list them. */
@@ -149,8 +149,7 @@ static unsigned draft_other(struct draft *draft, struct span spelling, enum toke
 }
 
 /* Returns its place. */
-__attribute__((noinline)) static uint32_t make_word(struct word_cache *cache,
-                                                    const struct word_key *key)
+static uint32_t make_word(struct word_cache *cache, const struct word_key *key)
 {
     struct span spelling = spelling_span(&key->spelling);
     enum token_kind kind = key->kind;
@@ -221,19 +220,25 @@ static bool has_key(const struct word *word, const struct word_key *key)
     return (differing & ((1U << word->spelling_len) - 1)) == 0;
 }
 
+/* Kept out of line, so that finding a known word needs no stack frame. */
+__attribute__((noinline)) static struct word *
+add_word(struct word_cache *cache, const struct word_key *key, struct word_slot *slot)
+{
+    uint32_t place = make_word(cache, key);
+
+    *slot = (struct word_slot){key->hash, place};
+    if (++cache->count > cache->nslots / 2)
+        grow(cache);
+    return word_at(cache, place);
+}
+
 struct word *word_cache_find(struct word_cache *cache, const struct word_key *key)
 {
     for (size_t at = key->hash;; at++) {
         struct word_slot *slot = &cache->slots[at & (cache->nslots - 1)];
 
-        if (slot->place == 0) {
-            uint32_t place = make_word(cache, key);
-
-            *slot = (struct word_slot){key->hash, place};
-            if (++cache->count > cache->nslots / 2)
-                grow(cache);
-            return word_at(cache, place);
-        }
+        if (slot->place == 0)
+            return add_word(cache, key, slot);
         if (slot->hash == key->hash && has_key(word_at(cache, slot->place), key))
             return word_at(cache, slot->place);
     }

@@ -87,7 +87,7 @@ static inline void word_cache_prefetch_word(const struct word_cache *cache,
     __builtin_prefetch(word + 128);
 }
 
-/* Memory that lasts as long as the words do; it is not zeroed. */
+/* Memory that lasts as long as the words do. 256 bytes after it may be loaded. */
 void *word_cache_allocate(struct word_cache *cache, size_t size);
 
 /* Call before each post: empties the cache if it has outgrown its budget. */

@@ -119,50 +119,83 @@ static void count_phrase(struct tally *tally, struct phrases *phrases,
     }
 }
 
-static void count_word(struct tally *tally, const uint32_t *covered, const struct term *term,
-                       size_t position, bool in_phrase)
+static size_t columns_counted(const struct term *term)
 {
     const struct profile *profile = term->reading->profile;
-    size_t ncolumns = profile->ncolumns - (term->excused ? profile->ninsults : 0);
-    const uint16_t *columns = profile_columns(profile);
+
+    return profile->ncolumns - (term->excused ? profile->ninsults : 0);
+}
+
+static void count_word_with_care(struct tally *tally, const uint32_t *covered,
+                                 const struct term *term, size_t position)
+{
+    const uint16_t *columns = profile_columns(term->reading->profile);
+
+    for (size_t i = 0, ncolumns = columns_counted(term); i < ncolumns; i++) {
+        bool is_new = covered[columns[i]] <= position;
+
+        tally_add_column(tally, columns[i], is_new);
+        if (tally->keeps_matches && is_new)
+            tally_keep_match(tally, columns[i], term, term);
+    }
+}
+
+/* The columns of many words are lined up by copies of fixed size and counted in one loop: a loop
+ * for each word would end in a wrongly predicted branch. */
+enum { COPIED_COLUMNS = 32, QUEUE_LENGTH = 1024 };
+
+struct queue {
+    uint16_t columns[QUEUE_LENGTH + COPIED_COLUMNS];
+    size_t count;
+};
+
+static void count_queue(struct tally *tally, struct queue *queue)
+{
     uint32_t *counts = tally->counts;
     char *touched = tally->touched;
 
-    if (!in_phrase && !tally->keeps_matches) {
-        for (size_t i = 0; i < ncolumns; i++) {
-            size_t column = columns[i];
+    for (size_t i = 0, count = queue->count; i < count; i++) {
+        size_t column = queue->columns[i];
 
-            counts[column]++;
-            touched[column] = 1;
-        }
-        return;
+        counts[column]++;
+        touched[column] = 1;
     }
-    for (size_t i = 0; i < ncolumns; i++) {
-        size_t column = columns[i];
-        bool is_new = covered[column] <= position;
+    queue->count = 0;
+}
 
-        tally_add_column(tally, column, is_new);
-        if (tally->keeps_matches && is_new)
-            tally_keep_match(tally, column, term, term);
-    }
+static void queue_word(struct tally *tally, struct queue *queue, const struct term *term)
+{
+    memcpy(queue->columns + queue->count, profile_columns(term->reading->profile),
+           COPIED_COLUMNS * sizeof *queue->columns);
+    queue->count += columns_counted(term);
+    if (queue->count >= QUEUE_LENGTH)
+        count_queue(tally, queue);
 }
 
 void count_words_and_phrases(struct tally *tally, struct phrases *phrases,
                              const struct lexicon *lexicon, const struct post *post)
 {
     size_t next = 0, phrases_end = 0;
+    struct queue queue;
 
+    queue.count = 0;
     if (phrases->covered == NULL)
         phrases->covered = allocate(tally->catalogue->count + 1, sizeof *phrases->covered);
     for (size_t position = 0; position < post->count; position++) {
+        const struct term *term = &post->terms[position];
+
         for (; next < phrases->count && phrases->items[next].first == position; next++) {
             count_phrase(tally, phrases, lexicon, post, &phrases->items[next]);
             if (phrases_end <= phrases->items[next].last)
                 phrases_end = phrases->items[next].last + 1;
         }
-        count_word(tally, phrases->covered, &post->terms[position], position,
-                   position < phrases_end);
+        if (position < phrases_end || tally->keeps_matches
+            || columns_counted(term) > COPIED_COLUMNS)
+            count_word_with_care(tally, phrases->covered, term, position);
+        else
+            queue_word(tally, &queue, term);
     }
+    count_queue(tally, &queue);
     for (size_t i = 0; i < phrases->count; i++)
         for (uint32_t list = phrases->items[i].list; list != NO_LIST;
              list = lexicon->lists[list].parent)

@@ -70,14 +70,17 @@ ALWAYS_INLINE char *put_zeros(char *at, size_t count)
  * to show a single hit. */
 ALWAYS_INLINE char *put_value(const struct tally *tally, char *at, double hundredths, bool is_long)
 {
-    if (hundredths < 0 || hundredths >= 100 * COUNT_OF(tally->wholes) - 1 || is_long)
-        return format_number(at, hundredths / 100, is_long ? 6 : 2);
-    uint32_t rounded = (uint32_t)(2 * hundredths + 1) / 2;
-    struct digits whole = tally->wholes[rounded / 100], fraction = tally->hundredths[rounded % 100];
+    uint64_t rounded = (uint64_t)((int64_t)(2 * hundredths + 1) >> 1);
 
-    memcpy(at, &whole, sizeof whole);
-    memcpy(at + whole.len, &fraction, sizeof fraction);
-    return at + whole.len + fraction.len;
+    if (rounded >= (is_long ? 0 : 100 * COUNT_OF(tally->wholes)))
+        return format_number(at, hundredths / 100, is_long ? 6 : 2);
+    const struct digits *whole = &tally->wholes[(uint32_t)rounded / 100];
+    const struct digits *fraction = &tally->hundredths[(uint32_t)rounded % 100];
+    size_t whole_len = whole->len, fraction_len = fraction->len;
+
+    memcpy(at, whole, sizeof *whole);
+    memcpy(at + whole_len, fraction, sizeof *fraction);
+    return at + whole_len + fraction_len;
 }
 
 VECTORISED static char *put_cells(struct tally *tally, char *at)

@@ -16,6 +16,8 @@ struct spelling unaccented(struct span word)
     struct spelling plain;
     size_t len = 0;
 
+    if (memchr(word.data, '\xC3', word.len) == NULL)
+        return spelling_from(word);
     for (size_t at = 0; at < word.len && len < SPELLING_MAX; at++) {
         char vowel = vowel_under(word, at);
 

@@ -205,7 +205,8 @@ static const char *scan_emoticon(const char *at, const char *end)
                                     ".l.", "t.t", ";_;", "x_x", "^.^", "\\o/", "¬¬"};
     const char *after = at;
 
-    if (end - at < 2 || at[1] == ' ' || at[1] == '\n')
+    if (end - at < 2 || at[1] == ' ' || (at[1] == at[0] && at[0] != '^')
+        || (is_ascii_letter(at[0]) && is_ascii_letter(at[1]) && (at[0] | 0x20) != 'x'))
         return at;
     for (size_t i = 0; i < COUNT_OF(whole) && after == at; i++)
         if ((*at | 0x20) == (whole[i][0] | 0x20) && starts_with(at, end, whole[i]))
@@ -259,7 +260,8 @@ static bool scan_token(struct token *token, const char *end)
     if (class != CHARACTER_LETTER && end - at > 1 && (at[1] & 0x80) != 0
         && take(token, TOKEN_EMOJI, emoji_end(at, end)))
         return true;
-    if (*at != '@' && *at != ',' && take(token, TOKEN_EMOTICON, scan_emoticon(at, end)))
+    if (*at != '@' && *at != '#' && (first.code < 0x80 || class == CHARACTER_SYMBOL)
+        && take(token, TOKEN_EMOTICON, scan_emoticon(at, end)))
         return true;
     if (class == CHARACTER_LETTER || class == CHARACTER_DIGIT)
         return take(token, TOKEN_LINK, scan_link(at, end))
