@@ -34,15 +34,18 @@ static void forget_words(struct projection *projection, size_t nkept)
 /* Keeps the first `nkept` results. */
 static void make_room(struct projection *projection, size_t nkept)
 {
+    size_t nwords = projection->embedding->vocabulary.count;
     size_t row_size = projection->width * sizeof(float);
 
-    if (projection->count < projection->capacity)
+    if (projection->results != NULL && projection->count <= projection->capacity)
         return;
     projection->capacity = projection->count + PROJECTION_KEPT_WORDS + PROJECTION_KEPT_WORDS / 4;
+    if (projection->capacity > nwords)
+        projection->capacity = nwords;
 
     float *larger = allocate_untouched(projection->capacity, row_size);
 
-    if (nkept > 0)
+    if (projection->results != NULL)
         memcpy(larger, projection->results, nkept * row_size);
     free(projection->results);
     projection->results = larger;
