@@ -33,6 +33,7 @@ PROGRAMS = $(FILTERS:%=$(BIN)/%)
 LIBRARY = $(BUILD)/libbronca.a
 
 all: $(PROGRAMS)
+	$(if $(DNNL_LIBS),,@echo 'built without oneDNN (libdnnl-dev), so without nntrain and nnpredict' >&2)
 
 $(BUILD)/%.o: %.c Makefile
 	@mkdir -p $(@D)

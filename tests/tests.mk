@@ -16,7 +16,7 @@ JOBS = $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
 
 test:
 	@scripts/install-packages build test
-	@$(MAKE) --no-print-directory $(JOBS) lint
+	@$(MAKE) --no-print-directory $(JOBS) lint lint-arm
 	@$(MAKE) --no-print-directory sanitized-check
 
 $(UNIT_TESTS): %: %.o $(BUILD)/tests/unit/support.o $(LIBRARY)
@@ -53,6 +53,11 @@ $(BUILD)/tidy/%.ok: % .clang-tidy $(wildcard common/*/*.h)
 		|| { cat $@.log; exit 1; }
 	@touch $@
 
+# This needs only Arm's C library headers; make check-install links and runs an Arm build.
+lint-arm:
+	@clang --target=aarch64-linux-gnu -isystem /usr/aarch64-linux-gnu/include -fsyntax-only \
+		$(ALL_CPPFLAGS) $(ALL_CFLAGS) -Werror $(SOURCES) $(FILTERS:%=filters/%.c)
+
 LINTERS = build/linters
 $(LINTERS)/bin/mypy:
 	python3 -m venv $(LINTERS) && $(LINTERS)/bin/pip install --quiet ruff mypy
@@ -66,4 +71,4 @@ lint-python: $(LINTERS)/bin/mypy
 format:
 	clang-format -i $(C_FILES)
 
-.PHONY: test check sanitized-check lint lint-python format
+.PHONY: test check sanitized-check lint lint-arm lint-python format
