@@ -66,7 +66,8 @@ static bool refers_to_you(const struct term *term)
 static bool is_in_command(const struct term *term)
 {
     return opens_clause(term)
-        && (refers_to_you(term + 1) || (term_is_word(term + 1) && refers_to_you(term + 2)));
+        && (refers_to_you(term + 1) || (term_is_word(term + 1) && refers_to_you(term + 2))
+            || (is_spelt(term, "deja") && is_spelt(term + 1, "de")));
 }
 
 static int merit_as_verb(const struct term *term, const struct reading *reading)
@@ -90,7 +91,8 @@ static struct reading *choose_verb(const struct term *term, struct reading *firs
 {
     const struct reading *end = term->word->readings + term->word->nreadings;
     struct reading *best = first;
-    int best_merit = 0;
+    int best_merit =
+        first + 1 < end && has_class(first[1].morphology, VERBS) ? merit_as_verb(term, first) : 0;
 
     for (struct reading *other = first + 1; other < end; other++) {
         int merit = has_class(other->morphology, VERBS) ? merit_as_verb(term, other) : 0;
@@ -121,14 +123,42 @@ static bool may_be(const struct term *term, unsigned classes)
     return (term->word->classes & classes) != 0;
 }
 
+/* Posts capitalise freely, and lack the full stop before "Hola" or "Quiero". */
+static bool cannot_be_name(const struct term *term)
+{
+    struct morphology first = term->word->readings[0].morphology;
+
+    return !first.rare && !has_class(first, CLASS(NOUN) | CLASS(PROPN))
+        && (!may_be(term, CLASS(NOUN) | CLASS(VERB) | CLASS(NUM))
+            || (is_first_word(term) && !looks_like_name(term + 1)));
+}
+
+/* Me, te, se, le, nos, les, los and las; the subject pronouns are longer or end otherwise. */
+static bool is_object_pronoun(const struct term *term)
+{
+    struct span pronoun = word_spelling(term->word);
+
+    return term_is(term, CLASS(PRON)) && term->morphology.person != 0 && pronoun.len <= 3
+        && (span_ends(pronoun, "e") || span_ends(pronoun, "s"));
+}
+
 /* Cases that are common in posts and absent from newspapers. */
 static unsigned narrow_for_posts(const struct term *term, unsigned allowed)
 {
     struct morphology first = term->word->readings[0].morphology;
     struct morphology next = term[1].word->readings[0].morphology;
 
+    if ((allowed & CLASS(PROPN)) != 0 && cannot_be_name(term))
+        allowed &= ~CLASS(PROPN);
+    if ((allowed & CLASS(PRON)) != 0 && term[1].opens_sentence)
+        allowed &= ~CLASS(DET);
     if ((allowed & CLASS(VERB)) == 0 || allowed == CLASS(VERB))
         return allowed;
+    if (term_is(term - 1, CLASS(AUX)) && span_is(term_lemma(term - 1), "haber")
+        && choose_reading(term, VERBS)->morphology.tense == PARTICIPLE)
+        return CLASS(VERB);
+    if (is_object_pronoun(term - 1) && (allowed & CLASS(AUX)) == 0 && !may_be(term, CLASS(PRON)))
+        return CLASS(VERB);
     /* "Chinga tu madre", "cierra tu cuenta". */
     if (next.class == CLASS_DET && next.person == 2 && has_class(first, NOMINALS)
         && opens_clause(term))

@@ -203,6 +203,18 @@ static bool may_be_scattered(const struct token *token)
     return all_short | (span_end(token->text) + 1 == token[2].text.data);
 }
 
+/* Twitter's API writes "&gt;" for ">", and corpora keep it. NULL for any other tokens. */
+static const char *escaped_sign(const struct token *token)
+{
+    static const char *const signs[][2] = {{"gt", ">"}, {"lt", "<"}, {"amp", "&"}, {"quot", "\""}};
+
+    if (span_is(token[2].text, ";") && touches_next(token) && touches_next(token + 1))
+        for (size_t i = 0; i < COUNT_OF(signs); i++)
+            if (span_is(token[1].text, signs[i][0]))
+                return signs[i][1];
+    return NULL;
+}
+
 /* Adds the term that starts at `token`, and returns its last token. */
 ALWAYS_INLINE const struct token *add_next(struct gatherer *gatherer, const struct token *token,
                                            const struct token *end)
@@ -210,6 +222,12 @@ ALWAYS_INLINE const struct token *add_next(struct gatherer *gatherer, const stru
     if (token->kind == TOKEN_HASHTAG) {
         add_hashtag(gatherer, token);
         return token;
+    }
+    if (token->text.data[0] == '&' && end - token > 2 && escaped_sign(token) != NULL) {
+        struct token sign = {span_of(escaped_sign(token)), token->kind, token->starts_line};
+
+        add_term(gatherer, &sign)->typed = span_between(token->text.data, span_end(token[2].text));
+        return token + 2;
     }
     if (end - token > 2 && may_be_scattered(token) && next_piece(token, end) != NULL) {
         struct scattered found = find_scattered(&gatherer->analyser->cache.resolver, token, end);

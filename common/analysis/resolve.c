@@ -110,7 +110,8 @@ static void keep(struct analyses *out, const struct analysis *analysis)
 /* "estas" may be "estás" typed in haste: the tagger gets the classes that only an accent adds. */
 static void add_accented_twins(const struct candidate *candidate, struct analyses *out)
 {
-    unsigned classes = CLASS(PROPN);
+    /* Offered "té" for "te", the tagger takes it far too often. */
+    unsigned classes = CLASS(PROPN) | (out->items[0].morphology.class == CLASS_PRON) * CLASS(NOUN);
 
     for (size_t i = 0; i < out->count; i++)
         classes |= has_class(out->items[i].morphology, VERBS)
@@ -127,25 +128,46 @@ static void add_accented_twins(const struct candidate *candidate, struct analyse
 }
 
 /* Hunspell lists "dámelo" whole, like a noun. It has "chaira", a cobbler's knife, which in a
- * post is the feminine of the insult "chairo". */
+ * post is the feminine of the insult "chairo". Its words in -ito are mostly plain diminutives,
+ * unlike those in -illo. */
 static void improve_guess(const struct resolver *resolver, const struct candidate *candidate,
                           struct analyses *out)
 {
     struct analyses derived;
 
     derived.count = 0;
-    if (candidate->plain.len < candidate->word.len)
+    if (candidate->plain.len < candidate->word.len || out->items[0].morphology.class != CLASS_PROPN)
         analyse_as_verb(candidate->word, &candidate->known, &derived);
-    if (derived.count > 0 && derived.items[0].morphology.clitics > 0) {
+    if (derived.count > 0 && derived.items[0].morphology.clitics > 0
+        && (candidate->plain.len < candidate->word.len
+            || derived.items[0].morphology.tense == INFINITIVE)) {
         out->items[0] = derived.items[0];
         return;
     }
     derived.count = 0;
     analyse_as_nominal(candidate->word, &candidate->known, &derived);
-    if (derived.count > 0 && is_rude_word(resolver->lexicon, &derived.items[0].lemma)) {
+    if (derived.count == 0)
+        return;
+    bool is_diminutive = derived.items[0].morphology.degree == DIMINUTIVE
+        && !derived.items[0].morphology.rare && !candidate->is_listed
+        && out->items[0].morphology.class != CLASS_PROPN
+        && memmem(candidate->word.data, candidate->word.len, "ill", 3) == NULL;
+
+    if (is_diminutive || is_rude_word(resolver->lexicon, &derived.items[0].lemma)) {
         keep(out, &out->items[0]);
         out->items[0] = derived.items[0];
     }
+}
+
+/* Hunspell has "tenés" as a form of "tener", and does not say which. */
+static void prefer_vos(const struct candidate *candidate, struct analyses *out)
+{
+    struct analyses vos;
+
+    vos.count = 0;
+    analyse_as_vos(candidate->word, &candidate->known, &vos);
+    if (vos.count > 0)
+        out->items[0] = vos.items[0];
 }
 
 static bool as_written(const struct resolver *resolver, const struct candidate *candidate,
@@ -174,8 +196,10 @@ static bool as_written(const struct resolver *resolver, const struct candidate *
         out->count = 0;
         return false;
     }
-    if (!has_class(out->items[0].morphology, VERBS))
-        improve_guess(resolver, candidate, out);
+    if (has_class(out->items[0].morphology, VERBS))
+        prefer_vos(candidate, out);
+    else if (out->items[0].morphology.class != CLASS_PROPN || !candidate->is_listed)
+        improve_guess(resolver, candidate, out); /* but Oaxaca is not a female "oaxaco" */
     return true;
 }
 
@@ -308,6 +332,13 @@ static bool as_undone(struct resolver *resolver, struct span word,
     if (!undo(disguises_of(resolver), word, &meant)
         || !as_known(resolver, spelling_span(&meant), result))
         return false;
+    /* A guessed form of a rude word may belong to an innocent one. */
+    if (quirk == QUIRK_VOWELS && result->analyses.items[0].morphology.rare
+        && !is_listed(resolver, spelling_span(&meant))
+        && !is_rude(resolver->lexicon, &result->analyses)) {
+        result->analyses.count = 0;
+        return false;
+    }
     result->quirks = quirk != 0 ? quirk : confusions_between(word, spelling_span(&meant));
     return true;
 }

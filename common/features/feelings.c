@@ -14,7 +14,7 @@ static enum role role_of(const struct term *term)
         | (uint64_t)is_about_me(term->morphology) << (ROLE_ME - ROLE_THREAT);
 
     /* "Tu puta madre" is part of the command in "chinga tu puta madre". */
-    if (term->role != ROLE_NONE && !term_has(term, TRAIT(HOSTILE)))
+    if (term->role != ROLE_NONE && !term_has(term, 2 * TRAIT(DEHUMANISING) - 1))
         return term->role;
     return reasons != 0 ? ROLE_THREAT + __builtin_ctzll(reasons) : ROLE_NONE;
 }

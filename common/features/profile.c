@@ -122,6 +122,13 @@ static void find_lists(struct search *search, struct hooks *hooks, const struct 
         find_lists_of_text(search, hooks, lemma, false);
     if (singular.len < form.len && !span_equal(spelling_span(&singular), lemma))
         find_lists_of_text(search, hooks, spelling_span(&singular), false);
+    /* "Zorrita" has the lemma "zorro", and belongs wherever "zorra" does. */
+    if (reading->morphology.degree != PLAIN && reading->morphology.gender == FEMININE
+        && span_ends(lemma, "o")) {
+        struct spelling feminine = spelling_reended(lemma, 1, "a");
+
+        find_lists_of_text(search, hooks, spelling_span(&feminine), false);
+    }
     if ((word->quirks & QUIRK_RESPELLED) != 0)
         find_lists_of_symbol(search, lexicon_symbol(search->lexicon, word_spelling(word)), true);
 }

@@ -26,7 +26,7 @@ static bool is_question_or_exclamation(enum feature mark)
 static void count_mark(struct tally *tally, struct marks *marks, const struct term *term)
 {
     enum feature mark = mark_of(term), previous = mark_of(term - 1);
-    size_t run = term->typed.len == 1 ? 1 : utf8_length(term->typed);
+    size_t run = term->word->spelling_len == 1 ? 1 : utf8_length(term->typed);
 
     if ((mark == F_FULL_STOP && run >= 3) || span_starts(term->typed, "…"))
         tally_term(tally, F_ELLIPSIS, term);

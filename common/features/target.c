@@ -57,6 +57,7 @@ static bool agree(const struct term *a, const struct term *b)
 static bool is_plural(const struct slur *slur)
 {
     return slur->first->morphology.number == PLURAL
+        || (slur->last->morphology.number == PLURAL && lemma_is(slur->last - 1, "de"))
         || (slur->person != NULL && slur->person->morphology.number == PLURAL);
 }
 
@@ -78,6 +79,9 @@ static void find_noun(struct slur *slur, const struct sentence *sentence)
                      : intensifies || term_is(slur->last, CLASS(ADJ)))
             slur->thing = after;
     }
+    /* "Qué día tan culero", "gente bien pendeja". */
+    before -= before > sentence->first && term_has(before, TRAIT(INTENSIFIER))
+        && term_is(before, CLASS(ADV)) && agree(before - 1, slur->first);
     if (slur->person != NULL || slur->thing != NULL || before < sentence->first
         || !term_is(before, NOMINALS))
         return;
@@ -102,13 +106,20 @@ static struct slur gather_slur(struct term *first, const struct sentence *senten
     return slur;
 }
 
+/* "No eres más que un idiota" denies nothing. */
+static bool is_nothing_but(const struct term *term)
+{
+    return span_is(term_form(term), "más") && lemma_is(term + 1, "que");
+}
+
 /* What may stand between a verb and the insult it predicates: "eres un verdadero y gran...". */
 static bool is_filler(const struct term *term)
 {
     return !term_has(term, TRAIT(NEGATION))
         && (term_is(term, CLASS(DET) | CLASS(ADJ) | CLASS(ADV) | CLASS(NUM)) || is_rude(term)
             || term_has(term, TRAIT(INTENSIFIER)) || is_person(term) || lemma_is(term, "y")
-            || lemma_is(term, "como") || lemma_is(term, "de") || lemma_is(term, "uno"));
+            || lemma_is(term, "como") || lemma_is(term, "de") || lemma_is(term, "uno")
+            || span_is(term_form(term), "lo") || is_nothing_but(term - 1));
 }
 
 static bool is_clitic(const struct term *term)
@@ -131,7 +142,10 @@ static const struct term *linking_verb(const struct slur *slur, const struct sen
         term--;
     if (term >= sentence->first && is_linking(term))
         return term;
-    /* "Qué tonta eres", "lo loca que estoy". */
+    /* "Qué tonta eres", "lo loca que estoy"; but in "la basura está ahí" it is the subject. */
+    term = slur->first - 1;
+    if (term_is(term, CLASS(DET)) && !lemma_is(term, "qué") && !span_is(term_form(term), "lo"))
+        return NULL;
     term = slur->last + 1;
     while (term < sentence->end && term - slur->last < 3
            && (is_clitic(term) || lemma_is(term, "que")))
@@ -140,28 +154,81 @@ static const struct term *linking_verb(const struct slur *slur, const struct sen
                                                                                         : NULL;
 }
 
-static bool is_denied(const struct term *verb, const struct sentence *sentence)
+static bool follows_negation(const struct term *verb, const struct sentence *sentence)
 {
     const struct term *before = verb - 1 - (verb > sentence->first && is_clitic(verb - 1));
 
+    return before >= sentence->first && term_has(before, TRAIT(NEGATION));
+}
+
+static bool is_denied(const struct term *verb, const struct sentence *sentence)
+{
+    /* "No creo que seas tonta". */
+    if (verb - sentence->first > 2 && lemma_is(verb - 1, "que")
+        && (lemma_is(verb - 2, "creer") || lemma_is(verb - 2, "decir"))
+        && verb[-2].morphology.person == 1)
+        return follows_negation(verb - 2, sentence);
     /* "No seas pendejo" denies nothing. */
-    return before >= sentence->first && term_has(before, TRAIT(NEGATION))
+    return follows_negation(verb, sentence) && !is_nothing_but(verb + 1)
         && verb->morphology.tense != PRESENT_SUBJUNCTIVE && verb->morphology.tense != IMPERATIVE;
 }
 
-/* Whether the subject of "está bien culero" is a thing: the nearest noun before the verb. */
-static bool has_thing_as_subject(const struct term *verb, const struct sentence *sentence)
+static bool may_be_subject(const struct term *term)
 {
-    for (const struct term *term = verb - 1; term >= sentence->first && verb - term < FARTHEST_VERB;
-         term--) {
-        if (!term_is_word(term) || is_finite_verb(term->morphology))
-            return false;
-        if (term_is(term, CLASS(NOUN) | CLASS(PROPN)))
-            return !is_person(term) && !is_insult(term);
-        if (term->morphology.gender == NEUTER)
-            return true;
-    }
-    return false;
+    return term_is(term, CLASS(NOUN) | CLASS(PROPN)) || term->morphology.gender == NEUTER
+        || lemma_is(term, "usted") || lemma_is(term, "él");
+}
+
+/* The nearest noun before the verb, or the one after the slur in "es una mierda este celular".
+ * NULL if the subject is left unsaid. */
+static const struct term *subject_of(const struct term *verb, const struct slur *slur,
+                                     const struct sentence *sentence)
+{
+    const struct term *after = slur->last + 1;
+
+    for (const struct term *term = verb - 1; term >= sentence->first && verb - term < FARTHEST_VERB
+         && term_is_word(term) && !is_finite_verb(term->morphology);
+         term--)
+        if (may_be_subject(term) && !is_clitic(term))
+            return term;
+    if (lemma_is(verb + 1, "usted"))
+        return verb + 1;
+    after += after < sentence->end && term_is(after, CLASS(DET));
+    return after < sentence->end && may_be_subject(after) ? after : NULL;
+}
+
+static bool is_thing(const struct term *subject)
+{
+    return term_is(subject, CLASS(PRON)) ? subject->morphology.gender == NEUTER
+                                         : !is_person(subject) && !is_insult(subject);
+}
+
+/* A word that insults only a person, with nobody in sight. */
+static bool needs_proof(const struct slur *slur)
+{
+    return !slur->has_insult && !slur->has_intensifier && slur->person == NULL;
+}
+
+static struct aim aim_by_subject(const struct slur *slur, const struct term *verb,
+                                 const struct sentence *sentence)
+{
+    const struct term *subject = subject_of(verb, slur, sentence);
+    bool forbids = verb->morphology.tense == PRESENT_SUBJUNCTIVE && subject == NULL
+        && follows_negation(verb, sentence); /* "no sean pendejos" */
+
+    if (forbids || (subject != NULL && lemma_is(subject, "usted")))
+        return (struct aim){ROLE_INSULT_YOU, F_TARGET_PREDICATE};
+    /* To run down "tu opinión" is to run down its owner. */
+    if (subject != NULL && term_is(subject - 1, CLASS(DET)) && subject[-1].morphology.person == 2)
+        return aim_at(ROLE_INSULT_YOU);
+    if (subject != NULL && slur->person == NULL && is_thing(subject))
+        return aim_at(ROLE_INSULT_THING);
+    /* "Es horrible" and "es una vergüenza" are mostly said of events. */
+    if (subject == NULL && needs_proof(slur) && !is_plural(slur))
+        return aim_at(term_is(slur->first, CLASS(ADJ)) && slur->first->morphology.gender != FEMININE
+                          ? ROLE_NONE
+                          : ROLE_INSULT);
+    return aim_at(is_plural(slur) ? ROLE_INSULT_GROUP : ROLE_INSULT_THIRD);
 }
 
 /* The person of a verb group: that of its finite verb, or of the pronoun in "me siento". */
@@ -195,9 +262,7 @@ static struct aim aim_by_verb(const struct slur *slur, const struct term *verb,
     case 2:
         return (struct aim){ROLE_INSULT_YOU, F_TARGET_PREDICATE};
     case 3:
-        if (slur->person == NULL && has_thing_as_subject(verb, sentence))
-            return aim_at(ROLE_INSULT_THING);
-        return aim_at(is_plural(slur) ? ROLE_INSULT_GROUP : ROLE_INSULT_THIRD);
+        return aim_by_subject(slur, verb, sentence);
     default:
         return aim_at(ROLE_INSULT);
     }
@@ -207,6 +272,23 @@ static bool is_edge(const struct term *term, const struct sentence *sentence)
 {
     return term < sentence->first || term >= sentence->end || !term_is_word(term)
         || term_is(term, CLASS(INTJ));
+}
+
+/* "Hola, pendejo", "tú, pendejo". */
+static bool hails(const struct term *term)
+{
+    return lemma_is(term, "hola") || lemma_is(term, "adiós") || span_is(term_form(term), "oye")
+        || span_is(term_form(term), "gracias") || span_is(term_form(term), "tú")
+        || lemma_is(term, "usted");
+}
+
+/* "Yo bien pendeja", "me dijo puta". */
+static bool points_at_me(const struct term *before, const struct sentence *sentence)
+{
+    if (before > sentence->first && (lemma_is(before, "decir") || lemma_is(before, "llamar")))
+        return span_is(term_form(before - 1), "me") && before->morphology.person == 3;
+    before -= before > sentence->first && term_has(before, TRAIT(INTENSIFIER));
+    return span_is(term_form(before), "yo");
 }
 
 static struct aim aim_by_place(const struct slur *slur, const struct sentence *sentence)
@@ -220,7 +302,12 @@ static struct aim aim_by_place(const struct slur *slur, const struct sentence *s
         return (struct aim){others, F_TARGET_DEMONSTRATIVE};
     if (has_opener && term_is(before, CLASS(DET)) && !lemma_is(before, "qué"))
         return aim_at(before->morphology.person == 2 ? ROLE_INSULT_YOU : others);
-    bool stands_apart = is_edge(before, sentence) || is_edge(after, sentence);
+    if (has_opener && hails(before - (before > sentence->first && lemma_is(before, ","))))
+        return (struct aim){ROLE_INSULT_YOU, F_TARGET_VOCATIVE};
+    if (has_opener && !sentence->about_you && points_at_me(before, sentence))
+        return aim_at(ROLE_INSULT_SELF);
+    bool stands_apart = is_edge(before, sentence) || is_edge(after, sentence)
+        || (lemma_is(before, "por") && is_edge(before - 1, sentence));
     bool is_governed = has_opener && term_is(before, CLASS(ADP) | CLASS(SCONJ));
 
     if (is_governed
@@ -231,6 +318,16 @@ static struct aim aim_by_place(const struct slur *slur, const struct sentence *s
     if (stands_apart && sentence->about_you)
         return (struct aim){ROLE_INSULT_YOU, is_governed ? NCODED_FEATURES : F_TARGET_VOCATIVE};
     return aim_at(slur->person != NULL || is_plural(slur) ? others : ROLE_INSULT);
+}
+
+/* "Mi perra", "una perrita": a pet, unless it is said of someone. */
+static bool is_pet(const struct slur *slur)
+{
+    const struct term *term = slur->first;
+
+    return term == slur->last && (lemma_is(term, "perro") || lemma_is(term, "gato"))
+        && (term->morphology.degree == DIMINUTIVE
+            || (term_is(term - 1, CLASS(DET)) && term[-1].morphology.person == 1));
 }
 
 /* ROLE_NONE if the slur turns out to be no insult: "saca la basura", "un chingo". */
@@ -244,9 +341,10 @@ static struct aim aim_of(const struct slur *slur, const struct sentence *sentenc
     const struct term *verb = linking_verb(slur, sentence);
     struct aim aim =
         verb != NULL ? aim_by_verb(slur, verb, sentence) : aim_by_place(slur, sentence);
-    bool needs_proof = !slur->has_insult && !slur->has_intensifier && slur->person == NULL;
 
-    if (needs_proof && verb == NULL && aim.evidence != F_TARGET_VOCATIVE)
+    if (is_pet(slur) && aim.evidence != F_TARGET_PREDICATE)
+        return aim_at(ROLE_NONE);
+    if (needs_proof(slur) && verb == NULL && aim.evidence != F_TARGET_VOCATIVE)
         return aim_at(ROLE_NONE);
     return aim;
 }
@@ -275,7 +373,7 @@ static void count_slur(struct tally *tally, const struct slur *slur, struct aim 
     if (first->morphology.gender == FEMININE
         || (last->morphology.gender == FEMININE && last - first < 2))
         tally_span(tally, F_TARGET_FEMININE, first, last);
-    if (slur->person != NULL && term_has(slur->person, TRAIT(IDENTITY)))
+    if (term_has(first, TRAIT(IDENTITY)) || term_has(last, TRAIT(IDENTITY)))
         tally_span(tally, F_TARGET_IDENTITY, first, last);
 }
 
@@ -294,6 +392,7 @@ void find_targets(struct tally *tally, const struct sentence *sentence)
         for (; term <= slur.last; term++) {
             /* In "puta tarea" the word only adds force, and is no insult to women. */
             term->excused |= slur.thing != NULL && term_has(term, TRAIT(SWEAR));
+            term->excused |= aim.role == ROLE_NONE && is_pet(&slur);
             term->role = aim.role;
         }
         term = slur.last;

@@ -128,6 +128,16 @@ static void add_misspellings(struct feature_set *set, unsigned quirks, uint64_t 
         add_if(set, quirks >> bit & 1, F_MISSPELLING_B_V + bit);
 }
 
+/* For a listed mistake, such as "bamos = vamos", which was never examined by sound. */
+static unsigned confusions_in(struct span typed, struct span right)
+{
+    struct spelling heard = sound_of(typed), meant = sound_of(right);
+
+    return span_equal(spelling_span(&heard), spelling_span(&meant))
+        ? confusions_between(typed, right)
+        : 0;
+}
+
 static void add_spelling(struct feature_set *set, const struct word *word,
                          const struct reading *reading, uint64_t traits)
 {
@@ -138,6 +148,8 @@ static void add_spelling(struct feature_set *set, const struct word *word,
     /* The tagger may have read "esta" as "está". */
     if (reading->form_len > word->readings[0].form_len)
         quirks |= QUIRK_ACCENT;
+    if ((traits & TRAIT(MISTAKE)) != 0)
+        quirks |= confusions_in(word_spelling(word), reading_form(word, reading));
     if (!is_name)
         add_misspellings(set, quirks, traits);
     add_if(set,
@@ -213,7 +225,8 @@ void add_word_features(struct feature_set *set, const struct word *word,
         add_verb(set, morphology, reading_form(word, reading), traits);
     else if (morphology.class == CLASS_PRON && morphology.person != 0)
         add_personal_pronoun(set, morphology, reading_lemma(word, reading));
-    else if (morphology.class == CLASS_PROPN)
+    else if (morphology.class == CLASS_PROPN
+             || (morphology.rare && (traits & TRAIT(ORGANISATION)) != 0))
         add_entity(set, traits);
     else if (word->kind == TOKEN_NUMBER)
         add_figure(set, word_spelling(word));

@@ -110,6 +110,8 @@ void collect_apertium(struct form_collection *collection, struct span lines)
             morphology = (struct morphology){.class = CLASS_PROPN};
         if (span_starts(tags, "rel><adv>"))
             morphology.class = CLASS_SCONJ;
+        if (span_is(lemma, "haber") && morphology.class == CLASS_VERB)
+            morphology.class = CLASS_AUX;
         if (contains(tags, "<pos>"))
             morphology.person = owner_of(lemma);
         if (morphology.class == CLASS_ADJ

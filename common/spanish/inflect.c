@@ -188,8 +188,10 @@ static void analyse_with_clitics(struct span word, struct span rest, unsigned re
         for (size_t i = 0; i < hosts.count && out->count == first; i++) {
             struct morphology morphology = hosts.items[i].morphology;
 
-            morphology.clitics = removed + 1;
-            morphology.clitic_person = CLITICS[c].person;
+            /* The table itself has a few verbs with a pronoun, such as "dime". */
+            if (morphology.clitics == 0)
+                morphology.clitic_person = CLITICS[c].person;
+            morphology.clitics = removed + 1 + (morphology.clitics > 0 && removed < 2);
             if (takes_clitics(morphology))
                 analyses_add(out, word, spelling_span(&hosts.items[i].lemma), morphology);
         }
@@ -265,7 +267,11 @@ static bool derive(struct span word, struct span stem, const char *ending, enum 
         struct morphology morphology = found.items[i].morphology;
         unsigned classes = CLASS(NOUN) | CLASS(ADJ) | (degree != PLAIN ? CLASS(ADV) : 0);
 
-        if (!has_class(morphology, classes) || morphology.number == PLURAL
+        /* A degree is taken only of words in use: "lechita" is not from "lecha". */
+        bool obscure = degree != PLAIN && morphology.rare
+            && !known->is_listed(known->context, spelling_span(&found.items[i].lemma));
+
+        if (!has_class(morphology, classes) || morphology.number == PLURAL || obscure
             || (regendered && morphology.class == CLASS_NOUN && !morphology.rare))
             continue;
         if (morphology.class != CLASS_ADV)
@@ -278,30 +284,41 @@ static bool derive(struct span word, struct span stem, const char *ending, enum 
     return out->count > first;
 }
 
-static bool derive_by_degree(struct span word, struct span singular,
+/* Tries the endings that the suffix may have replaced. One in c is added to the whole word:
+ * "solecito" is from "sol", not "solo". */
+static bool derive_from_stem(struct span word, struct span stem, size_t suffix, bool feminine,
+                             const struct word_finder *known, struct analyses *out)
+{
+    enum degree degree = DEGREES[suffix].degree;
+    bool softens = DEGREES[suffix].suffix[0] == 'i';
+    struct spelling respelt = softens ? hard_stem(stem) : spelling_from(stem);
+    struct span hard = spelling_span(&respelt);
+
+    return (strchr(DEGREES[suffix].suffix, 'c') != NULL
+            && derive(word, stem, "", degree, false, known, out))
+        || derive(word, hard, feminine ? "a" : "o", degree, false, known, out)
+        || (feminine && derive(word, hard, "o", degree, true, known, out))
+        || derive(word, stem, "", degree, false, known, out)
+        || derive(word, stem, "e", degree, false, known, out)
+        || (!feminine && degree == AUGMENTATIVE
+            && derive(word, stem, "a", degree, false, known, out));
+}
+
+static void derive_by_degree(struct span word, struct span singular,
                              const struct word_finder *known, struct analyses *out)
 {
     bool feminine = span_ends(singular, "a");
     struct span suffixed = without_last(singular, 1);
+    size_t first = out->count;
 
     if (!feminine && !span_ends(singular, "o") && !span_ends(singular, "ote"))
-        return false;
-    for (size_t i = 0; i < COUNT_OF(DEGREES); i++) {
-        const char *suffix = DEGREES[i].suffix;
-        enum degree degree = DEGREES[i].degree;
+        return;
+    for (size_t i = 0; i < COUNT_OF(DEGREES) && out->count == first; i++) {
+        size_t len = strlen(DEGREES[i].suffix);
 
-        if (!span_ends(suffixed, suffix) || suffixed.len < strlen(suffix) + 2)
-            continue;
-        struct span stem = without_last(suffixed, strlen(suffix));
-        struct spelling hard = suffix[0] == 'i' ? hard_stem(stem) : spelling_from(stem);
-
-        if (derive(word, spelling_span(&hard), feminine ? "a" : "o", degree, false, known, out)
-            || (feminine && derive(word, spelling_span(&hard), "o", degree, true, known, out))
-            || derive(word, stem, "", degree, false, known, out)
-            || derive(word, stem, "e", degree, false, known, out))
-            return true;
+        if (span_ends(suffixed, DEGREES[i].suffix) && suffixed.len >= len + 2)
+            derive_from_stem(word, without_last(suffixed, len), i, feminine, known, out);
     }
-    return false;
 }
 
 void analyse_as_nominal(struct span word, const struct word_finder *known, struct analyses *out)

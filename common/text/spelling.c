@@ -85,6 +85,21 @@ static bool append_as_latin(struct spelling *spelling, int32_t code, struct typi
     return true;
 }
 
+/* "привет" is Russian, not a disguised "npubet": these letters pass for Latin ones only among
+ * Latin ones. */
+static bool is_really_cyrillic(struct span word)
+{
+    static const char *const poor_likenesses[] = {"в", "г", "и", "к", "м", "н", "п", "т"};
+
+    for (size_t i = 0; i < word.len; i++)
+        if ((unsigned char)word.data[i] < 0x80)
+            return false;
+    for (size_t i = 0; i < COUNT_OF(poor_likenesses); i++)
+        if (memmem(word.data, word.len, poor_likenesses[i], 2) != NULL)
+            return true;
+    return false;
+}
+
 /* With `latin`, returns false at the first letter that has no Latin reading. */
 static bool spell_unusual_word(struct span word, bool latin, struct spelling *spelling,
                                struct typing *typing)
@@ -196,7 +211,8 @@ struct typing spelling_of_token(const struct token *token, struct spelling *spel
     case TOKEN_WORD:
     case TOKEN_HASHTAG:
         if (!spell_plain_word(text, spelling, &typing)
-            && (!spell_unusual_word(text, true, spelling, &typing) || spelling->len == 0))
+            && (is_really_cyrillic(text) || !spell_unusual_word(text, true, spelling, &typing)
+                || spelling->len == 0))
             spell_unusual_word(text, false, spelling, &typing);
         break;
     case TOKEN_MENTION:
