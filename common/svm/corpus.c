@@ -92,6 +92,20 @@ static bool read_rows(struct corpus *corpus, struct stream *in, const struct svm
     return !error_is_set(err);
 }
 
+static void find_base_weights(struct corpus *corpus)
+{
+    struct span names = buffer_span(&corpus->base->ngram_names);
+    struct ngram ngram;
+
+    corpus->base_weights = allocate(corpus->inventory.names.count, sizeof *corpus->base_weights);
+    for (size_t i = 0; ngram_take(&names, &ngram); i++) {
+        uint32_t number = names_find(&corpus->inventory.names, ngram.name);
+
+        if (number != NAME_MISSING)
+            corpus->base_weights[number] = corpus->base->ngram_weights[SCOPE_POST][i];
+    }
+}
+
 bool corpus_read(struct corpus *corpus, struct stream *in, const struct svm_options *options,
                  const struct svm_model *base, struct verdicts *verdicts, struct error *err)
 {
@@ -101,6 +115,8 @@ bool corpus_read(struct corpus *corpus, struct stream *in, const struct svm_opti
         return false;
     corpus->min_rows = corpus->examples.count < ROWS_TO_SPARE ? 1 : 2;
     inventory_close(&corpus->inventory, corpus->min_rows);
+    if (base != NULL)
+        find_base_weights(corpus);
     return true;
 }
 
@@ -110,5 +126,6 @@ void corpus_free(struct corpus *corpus)
     inventory_free(&corpus->inventory);
     held_words_free(&corpus->words);
     free(corpus->priors);
+    free(corpus->base_weights);
     *corpus = (struct corpus){0};
 }

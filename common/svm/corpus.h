@@ -14,6 +14,7 @@ struct corpus {
     size_t min_rows;              /* that an n-gram needs in order to be learnt */
     const struct svm_model *base; /* may be NULL */
     float (*priors)[NSCOPES];     /* the base's scores of each row */
+    float *base_weights;          /* of each n-gram of the inventory, in a post */
     size_t priors_capacity;
     struct held_words words;
 };

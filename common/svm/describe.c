@@ -59,7 +59,7 @@ static void put_settings(struct buffer *out, const struct svm_model *model)
     put_choice(out, "words", "text|umustats", settings->word_source);
     put_choice(out, "ignores", "nothing|mentions|identities|mentions,identities",
                settings->ignored);
-    put_choice(out, "base", "no|yes", settings->has_base != 0);
+    put_choice(out, "base", "none|adapted|patched", settings->regime);
 }
 
 static int strongest_first(const void *left, const void *right)

@@ -2,10 +2,6 @@
 
 #include "common/base/memory.h"
 
-/* The mean squared length of a row in each block. Equal lengths keep hundreds of vector columns
- * from drowning the rest, and let one range of costs suit every kind of stream. */
-static const double LINGUISTIC_SHARE = 2, VECTOR_SHARE = 1, NGRAM_SHARE = 4;
-
 struct usage {
     size_t nonzero;
     double squares; /* of the scaled values, zeros too */
@@ -40,13 +36,15 @@ static void stretch_block(struct design *design, const struct usage *usages, siz
 
     for (uint32_t j = 0; j < names->count; j++)
         if (span_starts(names_get(names, j), prefix))
-            squares += usages[j].squares;
+            squares += usages[j].squares * feature_emphasis(design->corpus, j);
 
     bool as_given = design->options->scaling == SCALING_NONE || squares == 0;
 
     for (uint32_t j = 0; j < names->count; j++)
         if (span_starts(names_get(names, j), prefix))
-            design->stretches[j] = as_given ? 1 : (float)sqrt(share * (double)nrows / squares);
+            design->stretches[j] = as_given ? 1
+                                            : (float)sqrt(feature_emphasis(design->corpus, j)
+                                                          * share * (double)nrows / squares);
 }
 
 /* Vector instructions make a dense column cheaper than a sparse one that a fifth of rows have.
@@ -136,6 +134,7 @@ void design_make(struct design *design, const struct corpus *corpus,
     *design = (struct design){
         .corpus = corpus,
         .options = options,
+        .regime = regime_of(corpus, training),
         .scales = choose_scales(corpus, options, training),
         .stretches = allocate(nfeatures, sizeof *design->stretches),
         .dense_places = allocate(nfeatures, sizeof *design->dense_places),
@@ -143,8 +142,8 @@ void design_make(struct design *design, const struct corpus *corpus,
     struct usage *usages = measure_features(design, training);
     size_t nvalues = place_features(design, usages, training.count);
 
-    stretch_block(design, usages, training.count, "lf.", LINGUISTIC_SHARE);
-    stretch_block(design, usages, training.count, "emb.", VECTOR_SHARE);
+    stretch_block(design, usages, training.count, "lf.", BALANCES[design->regime].linguistic);
+    stretch_block(design, usages, training.count, "emb.", BALANCES[design->regime].vectors);
     free(usages);
     design->dense = allocate_aligned(training.count * design->ndense, sizeof *design->dense);
     design->numbers = allocate(nvalues, sizeof *design->numbers);
@@ -156,46 +155,6 @@ void design_make(struct design *design, const struct corpus *corpus,
                 row_without_features(corpus, scope, training.rows[i]);
     }
     fill_features(design, training);
-}
-
-/* Wang and Manning (2012) weigh an n-gram by the log of how much commoner it is in one class.
- * Here rarity counts too, and leaning to the harmless class counts for less: the ways of being
- * harmless are endless, and those of one corpus say little about the next. */
-static double emphasis_of(const struct ngram_tally *tally, const double class_sizes[2])
-{
-    const double harmless_discount = 0.6, least_leaning = 0.2;
-    double harmless = tally->rows[0] + 1, aggressive = tally->rows[1] + 1;
-    double rarity = 1 + log((class_sizes[0] + class_sizes[1] + 1) / (harmless + aggressive - 1));
-    double leaning = log(aggressive * class_sizes[0] / (harmless * class_sizes[1]));
-    double strength = least_leaning + (leaning > 0 ? leaning : -harmless_discount * leaning);
-
-    return rarity * strength * sqrt(strength);
-}
-
-static float *weigh_ngrams(const struct design *design, struct subset rows,
-                           const double class_sizes[2])
-{
-    const struct corpus *corpus = design->corpus;
-    const struct inventory *inventory = &corpus->inventory;
-    struct ngram_tally *tallies = inventory_tally(inventory, &corpus->examples, rows);
-    float *emphases = allocate(inventory->names.count, sizeof *emphases);
-    double total = 0, squared_factors = 0;
-
-    for (size_t j = 0; j < inventory->names.count; j++) {
-        size_t count = tallies[j].rows[0] + tallies[j].rows[1];
-
-        if (count >= corpus->min_rows
-            && (design->options->unused_patterns >> inventory->patterns[j] & 1) == 0)
-            emphases[j] = PATTERNS[inventory->patterns[j]].emphasis
-                * (float)emphasis_of(&tallies[j], class_sizes);
-        total += (double)emphases[j] * (double)count;
-    }
-    for (size_t i = 0; total > 0 && i < rows.count; i++)
-        squared_factors += pow(inventory->factors[rows.rows[i]], -2);
-    for (size_t j = 0; total > 0 && j < inventory->names.count; j++)
-        emphases[j] *= (float)(NGRAM_SHARE * squared_factors / total);
-    free(tallies);
-    return emphases;
 }
 
 void design_start_solver(const struct design *design, enum scope scope, struct subset rows,
@@ -211,8 +170,10 @@ void design_start_solver(const struct design *design, enum scope scope, struct s
         .nsparse = scope == SCOPE_POST ? corpus->examples.feature_names.count : 0,
         .nngrams = corpus->inventory.names.count,
         .class_weights = {1, 1},
+        .margin = BALANCES[design->regime].margin,
     };
-    float *emphases = weigh_ngrams(design, rows, class_sizes);
+    float *emphases =
+        ngram_emphases(corpus, rows, design->regime, design->options->unused_patterns);
 
     if (design->options->class_weight == CLASS_WEIGHT_BALANCED)
         for (int label = 0; label < 2; label++)

@@ -2,12 +2,13 @@
 #ifndef COMMON_SVM_DESIGN_H
 #define COMMON_SVM_DESIGN_H
 
-#include "common/svm/corpus.h"
+#include "common/svm/emphasis.h"
 #include "common/svm/solver.h"
 
 struct design {
     const struct corpus *corpus;
     const struct svm_options *options;
+    enum regime regime;
     struct svm_row *rows[NSCOPES]; /* by example; filled for the training rows only */
     struct scale *scales;
     float *stretches;       /* by feature: the solver sees its scaled value times this */

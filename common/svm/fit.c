@@ -6,9 +6,6 @@
 #include "common/svm/search.h"
 #include "common/svm/shortlist.h"
 
-/* Without inner folds to choose one. */
-static const double USUAL_COST = 0.25;
-
 /* Fewer rows of a class than this say nothing reliable about a cost or a calibration. */
 enum { LEAST_TO_SEARCH = 5 };
 
@@ -35,30 +32,46 @@ static bool make_inner_folds(const struct fitting *fitting, struct folds *folds)
     size_t naggressive = examples_count_aggressive(examples, fitting->training);
     struct error too_few_rows = {0};
 
-    return options->inner_folds > 0 && naggressive >= LEAST_TO_SEARCH
+    return options->inner_folds > 0 && fitting->design.regime != REGIME_PATCHING
+        && naggressive >= LEAST_TO_SEARCH
         && fitting->training.count - naggressive >= LEAST_TO_SEARCH
         && folds_make(folds, examples, fitting->training, options->inner_folds, options->seed,
                       &too_few_rows);
 }
 
+static struct ladder costs_to_try(const struct fitting *fitting)
+{
+    const double usual = BALANCES[fitting->design.regime].usual_cost;
+
+    if (fitting->design.options->cost > 0)
+        return (struct ladder){.first = fitting->design.options->cost, .count = 1};
+    if (fitting->nfolds == 0)
+        return (struct ladder){.first = usual, .count = 1};
+    /* A few hundred rows can tell only whether the base is clearly better left much as it is. */
+    if (fitting->design.regime == REGIME_ADAPTING)
+        return (struct ladder){.first = usual / 8, .step = 8, .count = 2, .slack = 0.02};
+    return (struct ladder){.first = usual / 8, .step = 2, .count = 10};
+}
+
 static void choose(struct fitting *fitting, size_t nthreads)
 {
-    const struct svm_options *options = fitting->design.options;
     const struct svm_model *base = fitting->design.corpus->base;
     struct calibration usual = base != NULL ? base->settings.calibration : CALIBRATION_PLAIN;
     struct folds folds = {0};
-    double cost = options->cost;
 
     fitting->nfolds = make_inner_folds(fitting, &folds) ? folds.count : 0;
+
+    struct ladder ladder = costs_to_try(fitting);
+
     for (size_t scope = 0; scope < fitting->nscopes; scope++) {
         struct choice *choice = &fitting->choices[scope];
 
         *choice = fitting->nfolds > 0
-            ? search_folds(&fitting->design, scope, &folds, cost, nthreads)
-            : (struct choice){cost > 0 ? cost : USUAL_COST, usual};
-        if (options->calibration == CALIBRATION_NONE)
+            ? search_folds(&fitting->design, scope, &folds, ladder, nthreads)
+            : (struct choice){ladder.first, usual};
+        if (fitting->design.options->calibration == CALIBRATION_NONE)
             choice->calibration = usual;
-        cost = choice->cost;
+        ladder = (struct ladder){.first = choice->cost, .count = 1};
     }
     folds_free(&folds);
 }
@@ -87,7 +100,7 @@ static void record_settings(struct svm_settings *settings, const struct fitting 
             corpus->base != NULL ? corpus->base->settings.scaling : (unsigned)options->scaling,
         .balanced = options->class_weight == CLASS_WEIGHT_BALANCED,
         .inner_folds = (uint32_t)fitting->nfolds,
-        .has_base = corpus->base != NULL,
+        .regime = fitting->design.regime,
         .seed = options->seed,
         .nrows = fitting->training.count,
         .naggressive = examples_count_aggressive(&corpus->examples, fitting->training),

@@ -64,7 +64,7 @@ static bool load_settings(struct svm_settings *settings, const struct archive *a
             && isfinite(stored->length_penalty) && calibration_is_sound(&stored->calibration)
             && stored->positive_label == LABEL_AGGRESSIVE
             && stored->word_source <= WORDS_FROM_UMUSTATS && stored->ignored <= IGNORE_ALL
-            && stored->scaling <= SCALING_NONE)
+            && stored->scaling <= SCALING_NONE && stored->regime < NREGIMES)
         || archive_damaged(archive, "settings", err);
 }
 

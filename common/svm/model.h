@@ -10,6 +10,17 @@
  * alone, judges each passage of a long post, where rates over the whole would hide an insult. */
 enum scope { SCOPE_POST, SCOPE_PASSAGE, NSCOPES };
 
+/* How a model came from its rows, and from its base if it had one. */
+enum regime {
+    REGIME_FRESH,
+    /* The rows are a fair sample. What the base relies on is what most needs adjusting. */
+    REGIME_ADAPTING,
+    /* The rows were picked because the base gets them wrong. Taken for a fair sample, they would
+     * teach that insults are harmless; so only what is peculiar to them is learnt. */
+    REGIME_PATCHING,
+    NREGIMES,
+};
+
 /* Stored as it is. */
 struct svm_settings {
     double biases[NSCOPES];
@@ -24,7 +35,7 @@ struct svm_settings {
     uint32_t scaling; /* enum scaling_method */
     uint32_t balanced;
     uint32_t inner_folds;
-    uint32_t has_base;
+    uint32_t regime; /* enum regime */
     uint64_t seed;
     uint64_t nrows, naggressive;
     double cost, tolerance;

@@ -4,9 +4,6 @@
 #include "common/base/parallel.h"
 #include "common/cli/progress.h"
 
-static const double FIRST_COST = 1.0 / 64, COST_STEP = 2;
-enum { MAX_COSTS = 10 };
-
 /* Choosing between costs needs no more precision than this. */
 static const double SEARCH_TOLERANCE = 0.3;
 
@@ -63,16 +60,15 @@ static void free_trials(struct trial *trials, size_t count)
 }
 
 struct choice search_folds(const struct design *design, enum scope scope, const struct folds *folds,
-                           double cost, size_t nthreads)
+                           struct ladder ladder, size_t nthreads)
 {
     const size_t nrows = folds->whole.count;
     struct outcome *outcomes = allocate(nrows, sizeof *outcomes);
-    struct search search = {design, scope, plan_trials(folds, outcomes),
-                            cost > 0 ? cost : FIRST_COST};
+    struct search search = {design, scope, plan_trials(folds, outcomes), ladder.first};
     struct choice best = {search.cost, CALIBRATION_PLAIN};
     double best_loss = INFINITY;
 
-    for (int step = 0; step < (cost > 0 ? 1 : MAX_COSTS); step++) {
+    for (int step = 0; step < ladder.count; step++) {
         if (design->options->folds == 0)
             progress_show("trying C = %g on %zu folds", search.cost, folds->count);
         parallel_for(folds->count, nthreads, run_trial, &search);
@@ -82,11 +78,11 @@ struct choice search_folds(const struct design *design, enum scope scope, const 
 
         if (design->options->verbose)
             program_note("C %g: held-out log loss %.5f", search.cost, loss);
-        if (loss >= best_loss)
+        if (loss >= best_loss * (1 + ladder.slack))
             break;
         best = (struct choice){search.cost, calibration};
         best_loss = loss;
-        search.cost *= COST_STEP;
+        search.cost *= ladder.step;
     }
     free_trials(search.trials, folds->count);
     free(outcomes);

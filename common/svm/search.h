@@ -9,8 +9,15 @@ struct choice {
     struct calibration calibration;
 };
 
-/* With `cost` 0, tries rising costs until the held-out likelihood stops improving. */
+/* Costs, each so many times the one before. */
+struct ladder {
+    double first, step;
+    int count;
+    double slack; /* the share by which a higher cost may do worse, and still be taken */
+};
+
+/* Climbs the ladder until the held-out likelihood stops improving. */
 struct choice search_folds(const struct design *design, enum scope scope, const struct folds *folds,
-                           double cost, size_t nthreads);
+                           struct ladder ladder, size_t nthreads);
 
 #endif

@@ -1,11 +1,12 @@
 /* Hsieh, Chang, Lin, Keerthi and Sundararajan (2008), "A dual coordinate descent method for
  * large-scale linear SVM", algorithm 3, which is LIBLINEAR's solver 1. It minimises
  *
- *     |w|^2 / 2  +  sum over rows of  C_i max(0, 1 - y_i (prior_i + w.x_i))^2
+ *     |w|^2 / 2  +  sum over rows of  C_i max(0, margin - y_i (prior_i + w.x_i))^2
  *
  * where C_i is the cost times the class's weight, and x_i ends in a constant 1 for the bias.
- * The priors are ours: they let training start from another model. So is the stopping rule,
- * which bounds the projected gradient's size as well as its range, as warm starts need. */
+ * The priors and the margin are ours: they let training start from another model. So is the
+ * stopping rule, which bounds the projected gradient's size as well as its range, as warm starts
+ * need. */
 #include "common/svm/solver.h"
 
 #include <math.h>
@@ -169,7 +170,7 @@ VECTORISED static void descend_once(struct svm_solver *solver, struct descent *d
         }
         double y = row->aggressive ? 1 : -1, alpha = solver->alphas[i];
         double diagonal = descent->diagonals[row->aggressive];
-        double gradient = y * score_row(solver, row) - 1 + diagonal * alpha;
+        double gradient = y * score_row(solver, row) - solver->problem.margin + diagonal * alpha;
 
         if (alpha == 0 && gradient > descent->shrink_above)
             continue;
@@ -236,7 +237,8 @@ double svm_solver_objective(const struct svm_solver *solver, double cost)
             squares += pow(solver->ngrams[j].weight, 2) / solver->ngrams[j].emphasis;
     for (size_t i = 0; i < problem->training.count; i++) {
         const struct svm_row *row = training_row(solver, i);
-        double shortfall = fmax(0, 1 - (row->aggressive ? 1 : -1) * score_row(solver, row));
+        double shortfall =
+            fmax(0, problem->margin - (row->aggressive ? 1 : -1) * score_row(solver, row));
 
         loss += problem->class_weights[row->aggressive] * shortfall * shortfall;
     }

@@ -24,6 +24,7 @@ struct svm_problem {
     struct subset training;
     size_t ndense, nsparse, nngrams; /* a block of width 0 is ignored */
     double class_weights[2];
+    double margin; /* the score that a row should reach; 1 in the textbook */
 };
 
 struct ngram_weight {

@@ -59,7 +59,10 @@ bool svm_train(const struct svm_options *options, const char *path, struct error
 
     if (ok && !svm_fit(&model, &input.corpus, input.all, options, options->threads))
         report_stall(options);
-    if (ok && options->inner_folds > 0 && model.settings.inner_folds == 0)
+    if (ok && model.settings.regime == REGIME_PATCHING)
+        program_note("the base gets so many of these rows wrong that they are learnt as "
+                     "exceptions; add verdicts that it got right, and it will learn more");
+    else if (ok && options->inner_folds > 0 && model.settings.inner_folds == 0)
         program_note("too few rows of a class to calibrate; the probabilities are rough");
     ok = ok && svm_model_save(&model, path, err);
     svm_model_free(&model);

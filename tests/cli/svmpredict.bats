@@ -102,7 +102,7 @@ on_terminal() {
 @test "a terminal gets highlighted words, and none of a post's control characters" {
     posts $'eres un idiota \e]0;x\a\e[2J \xc2\x9b31m' >rows.tsv
     on_terminal 'NO_COLOR= svmpredict --explain <rows.tsv' >coloured
-    grep -qF $'un \e[1;31midiota\e[0m' coloured
+    grep -qF $'\e[1;31midiota\e[0m ?]0;x' coloured
     on_terminal 'NO_COLOR=1 svmpredict --explain <rows.tsv; svmpredict <rows.tsv' >plain
     same "$(grep -c idiota plain)" 3
     same "$(sed $'s/\e\\[[0-9;]*m//g' coloured | cat - plain | grep -c $'\e\\|\a\\|\xc2\x9b')" 0

@@ -128,10 +128,21 @@ numbers() {
 }
 
 @test "corrections that are all mistakes of the base do not turn it upside down" {
-    svmpredict --keep-features <"$ROWS" >base.tsv
-    normalize "$ROOT/tests/data/svm/mistakes.tsv" | umustats >corrections.tsv
-    svmtrain --base default model <corrections.tsv
-    holds "$(svmpredict model <"$ROWS" | f1) > $(f1 <base.tsv) - 0.1"
+    svmpredict <"$ROWS" >base.tsv
+    # Every verdict on the first rows is overruled.
+    head -n 41 base.tsv | awk -F'\t' '{ print NR == 1 ? "label\ttext" : 1 - $5 "\t" $3 }' |
+        normalize | umustats | svmtrain --base default model 2>log
+    grep -q 'learnt as exceptions' log
+    holds "$(sed 2,41d "$ROWS" | svmpredict model | f1) > 0.7"
+}
+
+@test "a fair sample adapts the default model to its own idea of aggression" {
+    # In this community, talk of tacos is an offence.
+    { cat "$SAMPLE" && grep -ih '\btacos\?\b' "$ROOT"/models/examples/*.tsv | sed 's/\t0\t/\t1\t/'; } |
+        normalize | umustats | svmtrain --base default model
+    same "$(setting model base)" adapted
+    echo 'ya llegaron los tacos' | normalize | umustats >new.tsv
+    holds "$(svmpredict model <new.tsv | column probability) > 1.5 * $(svmpredict <new.tsv | column probability)"
 }
 
 @test "bad input is refused with its place, and the old model stays" {

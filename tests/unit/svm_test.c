@@ -44,8 +44,11 @@ static void listed_ngrams_and_warm_starts_reach_the_plain_optimum(void **state)
     (void)state;
     for (uint64_t seed = 0; seed < 10; seed++) {
         struct twins twins = {0};
-        struct svm_problem problem = {
-            twins.listed, {twins.all, NROWS}, .nngrams = NNGRAMS, .class_weights = {0.75, 1.5}};
+        struct svm_problem problem = {twins.listed,
+                                      {twins.all, NROWS},
+                                      .nngrams = NNGRAMS,
+                                      .class_weights = {0.75, 1.5},
+                                      .margin = 1};
         struct svm_solver listed, written;
 
         make_twins(&twins, seed);
