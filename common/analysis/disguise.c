@@ -266,6 +266,9 @@ bool undo_dropped_vowels(const struct disguises *disguises, struct span typed,
     struct best best = {0};
 
     typed = spelling_span(&bare);
+    for (size_t i = 2; i < typed.len; i++)
+        if (typed.data[i] == typed.data[i - 1] && typed.data[i] == typed.data[i - 2])
+            return false; /* "grrr" is a growl */
     for (uint32_t form = index_find(&disguises->by_consonants, consonants_of(typed));
          typed.len >= 2 && form != NO_FORM; form = disguises->forms[form].same_consonants) {
         struct span plain = names_get(&disguises->plain, form);

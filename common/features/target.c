@@ -16,6 +16,7 @@ struct slur {
     bool has_insult;                   /* a word that insults whatever it is said of */
     bool has_conditional;              /* one that insults only a person: "basura" */
     bool has_intensifier;              /* "pinche", "de mierda" */
+    bool has_your;                     /* "hijo de tu puta madre" */
     const struct term *person, *thing; /* what it is attached to, or NULL */
 };
 
@@ -46,6 +47,18 @@ static bool is_person(const struct term *term)
     return term_has(term, HUMAN | PERSONAL_NAME) && term_is(term, NOMINALS);
 }
 
+/* A word that insults only a person, with nobody in sight. */
+static bool needs_proof(const struct slur *slur)
+{
+    return !slur->has_insult && !slur->has_intensifier && slur->person == NULL;
+}
+
+/* Any name may be a person's, but beside a mild word it is likelier a title: "Criminal Case". */
+static bool is_victim(const struct term *term, const struct slur *slur)
+{
+    return is_person(term) && (!needs_proof(slur) || term_has(term, HUMAN | PERSONAL_NAME));
+}
+
 static bool agree(const struct term *a, const struct term *b)
 {
     struct morphology x = a->morphology, y = b->morphology;
@@ -70,7 +83,7 @@ static void find_noun(struct slur *slur, const struct sentence *sentence)
         term_has(slur->last, TRAIT(RUDE_INTENSIFIER)) || lemma_is(slur->last, "puto");
 
     if (after < sentence->end && term_is(after, NOMINALS) && !term_is(slur->first, CLASS(ADP))) {
-        if (is_person(after))
+        if (is_victim(after, slur))
             slur->person = after;
         else if ((after->quirks & QUIRK_UNKNOWN) != 0 && intensifies)
             slur->has_insult = true; /* a made-up word after "pinche" is a made-up insult */
@@ -85,7 +98,7 @@ static void find_noun(struct slur *slur, const struct sentence *sentence)
     if (slur->person != NULL || slur->thing != NULL || before < sentence->first
         || !term_is(before, NOMINALS))
         return;
-    if (is_person(before))
+    if (is_victim(before, slur))
         slur->person = before;
     else if (term_is(before, CLASS(NOUN)) && !term_has(before, TRAIT(HOSTILE))
              && (term_is(slur->first, CLASS(ADP)) || agree(before, slur->first)))
@@ -98,6 +111,7 @@ static struct slur gather_slur(struct term *first, const struct sentence *senten
 
     for (struct term *term = first; term < sentence->end && is_rude(term); term++) {
         slur.last = term;
+        slur.has_your |= term_is(term, CLASS(DET)) && term->morphology.person == 2;
         slur.has_insult |= is_insult(term) && term_has(term, TRAIT(INSULT));
         slur.has_conditional |= is_insult(term) && term_has(term, TRAIT(INSULT_IF_AIMED));
         slur.has_intensifier |= term_has(term, TRAIT(RUDE_INTENSIFIER));
@@ -127,11 +141,16 @@ static bool is_clitic(const struct term *term)
     return term_is(term, CLASS(PRON)) && term->morphology.person != 0 && term->typed.len <= 3;
 }
 
+/* Some verbs link only with a pronoun: "te ves tonto", but not "ves un burro". */
 static bool is_linking(const struct term *verb)
 {
-    return term_is(verb, VERBS)
-        && (term_has(verb, TRAIT(COPULA)) || lemma_is(verb, "ver") || lemma_is(verb, "hacer")
-            || lemma_is(verb, "sentir") || lemma_is(verb, "creer"));
+    if (!term_is(verb, VERBS))
+        return false;
+    return term_has(verb, TRAIT(COPULA))
+        || ((verb->morphology.clitics > 0 || is_clitic(verb - 1)
+             || !is_finite_verb(verb->morphology))
+            && (lemma_is(verb, "ver") || lemma_is(verb, "hacer") || lemma_is(verb, "sentir")
+                || lemma_is(verb, "creer")));
 }
 
 static const struct term *linking_verb(const struct slur *slur, const struct sentence *sentence)
@@ -201,12 +220,6 @@ static bool is_thing(const struct term *subject)
 {
     return term_is(subject, CLASS(PRON)) ? subject->morphology.gender == NEUTER
                                          : !is_person(subject) && !is_insult(subject);
-}
-
-/* A word that insults only a person, with nobody in sight. */
-static bool needs_proof(const struct slur *slur)
-{
-    return !slur->has_insult && !slur->has_intensifier && slur->person == NULL;
 }
 
 static struct aim aim_by_subject(const struct slur *slur, const struct term *verb,
@@ -298,6 +311,8 @@ static struct aim aim_by_place(const struct slur *slur, const struct sentence *s
     enum role others = is_plural(slur) ? ROLE_INSULT_GROUP : ROLE_INSULT_THIRD;
     bool has_opener = before >= sentence->first;
 
+    if (slur->has_your)
+        return (struct aim){ROLE_INSULT_YOU, F_TARGET_VOCATIVE};
     if (has_opener && term_has(before, TRAIT(DEMONSTRATIVE)))
         return (struct aim){others, F_TARGET_DEMONSTRATIVE};
     if (has_opener && term_is(before, CLASS(DET)) && !lemma_is(before, "qué"))

@@ -145,7 +145,8 @@ static inline bool edge_may_exist(const struct lexicon *lexicon, uint32_t from, 
 
 /* Runs the statement after it for each `edge` that leaves a node by a symbol. */
 #define FOR_EACH_EDGE(edge, lexicon, node, by)                                                     \
-    for (const struct edge *bucket_end_, *edge = lexicon_bucket(lexicon, node, by, &bucket_end_);  \
+    for (const struct edge *bucket_end_,                                                           \
+         *(edge) = lexicon_bucket(lexicon, node, by, &bucket_end_);                                \
          (edge) < bucket_end_; (edge)++)                                                           \
         if ((edge)->from == (node) && (edge)->symbol == (by))
 
