@@ -3,8 +3,9 @@ load common
 
 # make_here ARGUMENT...: installs the programs under test as they are.
 make_here() {
+    local bin=${BIN:-$ROOT/bin}
     MAKEFLAGS='' make -s -C "$ROOT" --assume-old=all "$@" \
-        PROGRAMS="$(cd "$ROOT" && realpath --relative-to=. "${BIN:-bin}"/* | xargs)"
+        BIN="$(realpath --relative-to="$ROOT" "$bin")" FILTERS="$(cd "$bin" && echo *)"
 }
 
 setup_file() {
