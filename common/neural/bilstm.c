@@ -132,14 +132,12 @@ static void mask_inputs(const struct schedule *schedule, struct way *way)
     }
 }
 
-/* Completes the gates' sums with the recurrent kernel, and takes the step. */
-static void advance(struct workspace *work, const struct layout *at, const float *weights,
-                    size_t rows, const float *states, float *gates)
+/* Completes the gates' sums with the recurrent kernel. */
+static void add_recurrence(const struct layout *at, const float *weights, size_t rows,
+                           const float *states, float *gates)
 {
     product_run((struct product){rows, at->gates, at->units, .a = {.data = states},
                                  .b = {.data = weights + at->recurrent}, .c = gates, .add = true});
-    lstm_forward((struct lstm_step){rows, at->units, gates, work->cells.data}, weights + at->bias,
-                 work->states.data);
 }
 
 static void predict_way(struct workspace *work, struct way *way, const struct pass *pass)
@@ -147,7 +145,7 @@ static void predict_way(struct workspace *work, struct way *way, const struct pa
     const struct layout *at = &way->layout;
     const float *weights = pass->weights->values;
     const uint32_t *words = words_of(work, way);
-    float *gates = floats_reserve(&way->gates, pass->texts->count * at->gates);
+    float *gates = floats_reserve(&way->gates, (pass->texts->count + 1) * at->gates);
 
     projection_cover(&way->projection, pass, (struct operand){.data = weights + at->kernel});
     for (size_t step = 0; step < work->schedule.nsteps; step++) {
@@ -160,7 +158,10 @@ static void predict_way(struct workspace *work, struct way *way, const struct pa
             memcpy(gates + row * at->gates, projection_of(&way->projection, words[first + row]),
                    at->gates * sizeof *gates);
         }
-        advance(work, at, weights, rows, work->states.data, gates);
+        /* A spare row keeps a lone text from being summed, and so rounded, in another order. */
+        add_recurrence(at, weights, rows + (rows == 1), work->states.data, gates);
+        lstm_forward((struct lstm_step){rows, at->units, gates, work->cells.data},
+                     weights + at->bias, work->states.data);
     }
 }
 
@@ -193,12 +194,14 @@ static void train_way(struct workspace *work, struct way *way, const struct pass
     for (size_t step = 0; step < work->schedule.nsteps; step++) {
         size_t first = work->schedule.first_rows[step];
         size_t rows = schedule_running(&work->schedule, step);
+        float *gates = way->gates.data + first * at->gates;
 
         floats_multiply(states + first * units, work->states.data, way->state_masks.data,
                         rows * units);
         memcpy(cells + first * units, work->cells.data, rows * units * sizeof *cells);
-        advance(work, at, pass->weights->values, rows, states + first * units,
-                way->gates.data + first * at->gates);
+        add_recurrence(at, pass->weights->values, rows, states + first * units, gates);
+        lstm_forward((struct lstm_step){rows, units, gates, work->cells.data},
+                     pass->weights->values + at->bias, work->states.data);
     }
 }
 
@@ -209,7 +212,7 @@ static void forward(void *workspace, const struct pass *pass, float *out)
 
     schedule_plan(&work->schedule, pass->texts);
     for (size_t i = 0; i < NWAYS; i++) {
-        const float *states = floats_zeroed(&work->states, ntexts * units);
+        const float *states = floats_zeroed(&work->states, (ntexts + 1) * units);
 
         floats_zeroed(&work->cells, ntexts * units);
         (pass->random != NULL ? train_way : predict_way)(work, &work->ways[i], pass);
