@@ -257,7 +257,7 @@ void word_cache_trim(struct word_cache *cache)
 {
     if (cache->nblocks > BLOCK_BUDGET)
         forget_words(cache);
-    if (cache->slots == NULL) {
+    if (cache->nslots == 0) {
         grow(cache);
         add_block(cache);
     }

@@ -61,6 +61,7 @@ static void find_phrases_from(struct walk *walk, const struct post *post)
         nodes = walk->reached;
         nnodes = walk->nreached;
     }
+    walk->reached = NULL;
     for (size_t to = phrases->count; from + 1 < to; from++, to--) {
         struct phrase shorter = phrases->items[from];
 
@@ -74,8 +75,8 @@ static void spread_traits(const struct phrases *phrases, const struct lexicon *l
                           struct post *post)
 {
     for (int hostile = 0; hostile < 2; hostile++) {
-        for (const struct phrase *phrase = phrases->items; phrase < phrases->items + phrases->count;
-             phrase++) {
+        for (size_t i = 0; i < phrases->count; i++) {
+            const struct phrase *phrase = &phrases->items[i];
             uint64_t traits = lexicon->lists[phrase->list].traits;
 
             if (hostile != ((traits & (TRAIT(INSULT) | TRAIT(HOSTILE))) != 0))

@@ -143,12 +143,12 @@ static inline bool edge_may_exist(const struct lexicon *lexicon, uint32_t from, 
     return sieve_passes(&lexicon->inner_edges, edge_hash(from, symbol));
 }
 
-/* Runs the statement after it for each `edge` that leaves a node by a symbol. */
-#define FOR_EACH_EDGE(edge, lexicon, node, by)                                                     \
+/* Runs the statement after it for `each` edge that leaves a node by a symbol. */
+#define FOR_EACH_EDGE(each, lexicon, node, by)                                                     \
     for (const struct edge *bucket_end_,                                                           \
-         *(edge) = lexicon_bucket(lexicon, node, by, &bucket_end_);                                \
-         (edge) < bucket_end_; (edge)++)                                                           \
-        if ((edge)->from == (node) && (edge)->symbol == (by))
+         *(each) = lexicon_bucket(lexicon, node, by, &bucket_end_);                                \
+         (each) < bucket_end_; (each)++)                                                           \
+        if ((each)->from == (node) && (each)->symbol == (by))
 
 static inline const struct edge *lexicon_bucket(const struct lexicon *lexicon, uint32_t node,
                                                 uint32_t symbol, const struct edge **end)
