@@ -107,7 +107,7 @@ static void find_noun(struct slur *slur, const struct sentence *sentence)
 
 static struct slur gather_slur(struct term *first, const struct sentence *sentence)
 {
-    struct slur slur = {.first = first};
+    struct slur slur = {.first = first, .last = first};
 
     for (struct term *term = first; term < sentence->end && is_rude(term); term++) {
         slur.last = term;
