@@ -10,6 +10,8 @@
 
 #include "common/base/memory.h"
 
+static const char DESCRIPTORS[] = "/proc/self/fd";
+
 static bool map_descriptor(int fd, const char *path, struct span *contents, struct error *err)
 {
     struct stat status;
@@ -69,6 +71,21 @@ static bool is_special(const char *path)
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
 }
 
+/* A file without a name goes with its process, however that ends. */
+static int open_nameless(struct replacement *file)
+{
+    char *copy = string_from(span_of(file->target));
+    int fd = access(DESCRIPTORS, F_OK) == 0
+        ? open(dirname(copy), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600)
+        : -1;
+
+    free(copy);
+    file->nameless = fd >= 0;
+    if (file->nameless)
+        file->temporary = string_printf("%s/%d", DESCRIPTORS, fd);
+    return fd;
+}
+
 static int open_temporary(struct replacement *file)
 {
     struct stat old;
@@ -80,9 +97,13 @@ static int open_temporary(struct replacement *file)
         errno = EISDIR;
         return -1;
     }
-    file->temporary = string_printf("%s.partial-XXXXXX", file->target);
-    int fd = mkostemp(file->temporary, O_CLOEXEC);
+    int fd = open_nameless(file);
 
+    /* Some file systems, such as NFS, have no nameless files. */
+    if (fd < 0) {
+        file->temporary = string_printf("%s.partial-XXXXXX", file->target);
+        fd = mkostemp(file->temporary, O_CLOEXEC);
+    }
     /* A private model stays private; file systems without modes may refuse, harmlessly. */
     if (fd >= 0)
         fchmod(fd, exists ? old.st_mode & 0777 : 0666 & ~mask);
@@ -108,12 +129,37 @@ bool replacement_write(struct replacement *file, struct span bytes, struct error
     return write_fully(file->fd, bytes) || error_errno(err, file->name, "write");
 }
 
+/* A link cannot replace a file, so the finished one has a name of its own for an instant. */
+static bool give_name(struct replacement *file)
+{
+    struct stat status;
+
+    if (fstat(file->fd, &status) != 0)
+        return false;
+    char *name = string_printf("%s.partial-%ju", file->target, (uintmax_t)status.st_ino);
+
+    if (linkat(AT_FDCWD, file->temporary, AT_FDCWD, name, AT_SYMLINK_FOLLOW) != 0) {
+        free(name);
+        return false;
+    }
+    free(file->temporary);
+    file->temporary = name;
+    file->nameless = false;
+    return true;
+}
+
+static bool commit(struct replacement *file)
+{
+    return fsync(file->fd) == 0 && (!file->nameless || give_name(file))
+        && rename(file->temporary, file->target) == 0;
+}
+
 bool replacement_close(struct replacement *file, bool keep, struct error *err)
 {
     if (file->temporary != NULL) {
-        if (keep && (fsync(file->fd) != 0 || rename(file->temporary, file->target) != 0))
+        if (keep && !commit(file))
             keep = error_errno(err, file->name, "write");
-        if (!keep)
+        if (!keep && !file->nameless)
             unlink(file->temporary);
     }
     close(file->fd);

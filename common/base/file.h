@@ -14,13 +14,14 @@ void file_unmap(struct span contents);
 /* Writes all the bytes, or returns false with errno set. */
 MUST_USE bool write_fully(int fd, struct span bytes);
 
-/* A file being written under a temporary name. Until it is committed, whatever was at its
- * path stays whole, whatever happens to the process or the disk. */
+/* A file being written out of sight. Until it is committed, what was at its path stays whole,
+ * whatever happens to the process or the disk. */
 struct replacement {
     int fd;
     const char *name; /* as the user gave it */
     char *target;     /* with symbolic links followed */
-    char *temporary;  /* NULL when the target is a device or a pipe, and written in place */
+    char *temporary;  /* this process's path to it; NULL for a device or a pipe, written in place */
+    bool nameless;    /* it is in no folder, so a kill leaves nothing behind */
 };
 
 MUST_USE bool replacement_open(struct replacement *file, const char *path, struct error *err);

@@ -1,5 +1,11 @@
+#include <glob.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "common/base/archive.h"
 #include "common/base/file.h"
+#include "common/base/memory.h"
 #include "tests/unit/support.h"
 
 static const struct archive_kind KIND = {"a test model", 1, "make another", false};
@@ -74,12 +80,48 @@ static void says_what_it_found_instead(void **state)
     buffer_free(&other);
 }
 
+static void a_kill_while_writing_leaves_the_old_file_and_no_other(void **state)
+{
+    const char *path = scratch_file(SPAN("old"));
+    struct error err = {0};
+    struct replacement file;
+    struct span contents;
+    int status = 0;
+
+    (void)state;
+    if (fork() == 0) {
+        if (replacement_open(&file, path, &err) && replacement_write(&file, SPAN("new"), &err))
+            raise(SIGKILL);
+        _exit(EXIT_FAILURE);
+    }
+    wait(&status);
+    assert_true(WIFSIGNALED(status));
+    assert_true(file_map(path, &contents, &err));
+    assert_true(span_is(contents, "old"));
+    file_unmap(contents);
+
+    assert_true(replacement_open(&file, path, &err));
+    bool has_nameless_files = file.nameless;
+
+    assert_false(replacement_close(&file, false, &err));
+    if (!has_nameless_files)
+        skip();
+
+    char *strays = string_printf("%s?*", path);
+    glob_t found;
+
+    assert_int_equal(glob(strays, 0, NULL, &found), GLOB_NOMATCH);
+    globfree(&found);
+    free(strays);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gives_back_its_sections),
         cmocka_unit_test(refuses_every_cut_and_every_changed_bit),
         cmocka_unit_test(says_what_it_found_instead),
+        cmocka_unit_test(a_kill_while_writing_leaves_the_old_file_and_no_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
