@@ -12,6 +12,9 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "archives are mapped a
 /* As in PNG, the first and last bytes expose a transfer that treated the file as text. */
 static const char MAGIC[8] = "\211BRONCA\n";
 
+static const char EMPTY[] = "an empty file", TEXT[] = "a text file",
+                  DAMAGED[] = "a damaged bronca file";
+
 enum { ALIGNMENT = 64 };
 
 struct header {
@@ -148,12 +151,11 @@ static bool is_two_integers(struct span line)
 const char *describe_file(struct span contents)
 {
     if (contents.len == 0)
-        return "an empty file";
+        return EMPTY;
     if (has_magic(contents)) {
         const char *kind = contents.data + offsetof(struct header, kind);
 
-        return contents.len >= sizeof(struct header) && kind[23] == '\0' ? kind
-                                                                         : "a damaged bronca file";
+        return contents.len >= sizeof(struct header) && kind[23] == '\0' ? kind : DAMAGED;
     }
     if (span_starts(contents, "\xBA\x16\x4F\x2F"))
         return "a fastText .bin file";
@@ -168,8 +170,30 @@ const char *describe_file(struct span contents)
     if (is_two_integers(line))
         return "a fastText .vec file";
     if (memchr(line.data, '\0', line.len) == NULL && utf8_valid_prefix(line) == line.len)
-        return "a text file";
+        return TEXT;
     return "a file of an unknown kind";
+}
+
+static bool is_expendable(struct span contents, const char *family)
+{
+    const char *found = describe_file(contents);
+
+    span_cut(&contents, '\n');
+    return span_ends(span_of(found), family) || found == DAMAGED || found == EMPTY
+        || (found == TEXT && contents.len == 0);
+}
+
+bool archive_can_replace(const char *path, const char *family, struct error *err)
+{
+    struct error absent = {0};
+    struct span old = SPAN("");
+    bool ok = !file_map(path, &old, &absent) || is_expendable(old, family)
+        || error_at(err, path, 0,
+                    "this is %s, which the new %s would overwrite; name another file, or remove it",
+                    describe_file(old), family);
+
+    file_unmap(old);
+    return ok && file_can_replace(path, err);
 }
 
 void archive_reseal(void *contents, size_t len)
@@ -252,11 +276,6 @@ static const struct entry *find(const struct archive *archive, const char *name)
         if (strcmp(directory_of(header)[i].name, name) == 0)
             return &directory_of(header)[i];
     return NULL;
-}
-
-bool archive_has(const struct archive *archive, const char *name)
-{
-    return find(archive, name) != NULL;
 }
 
 const void *archive_array(const struct archive *archive, const char *name, size_t item_size,

@@ -37,6 +37,10 @@ void archive_add_names(struct archive_writer *writer, const char *name, const st
 MUST_USE bool archive_save(struct archive_writer *writer, const struct archive_kind *kind,
                            const char *path, struct error *err);
 
+/* Ask before long work. A corpus named by mistake must not be lost, so a file at path has to be
+ * of the family ("model": how describe_file would end), damaged, or at most one line of text. */
+MUST_USE bool archive_can_replace(const char *path, const char *family, struct error *err);
+
 struct archive {
     const struct archive_kind *kind;
     char *path;
@@ -50,8 +54,6 @@ MUST_USE bool archive_open(struct archive *archive, const struct archive_kind *k
 
 /* Accepts a zeroed struct, and one that failed to open. */
 void archive_close(struct archive *archive);
-
-bool archive_has(const struct archive *archive, const char *name);
 
 /* A section as an array, aligned to 64 bytes and valid until archive_close. A checksum proves
  * no good faith, so check any index read from it. NULL if it is missing or of the wrong size. */

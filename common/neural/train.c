@@ -1,6 +1,5 @@
 #include "common/neural/train.h"
 
-#include "common/base/file.h"
 #include "common/base/parallel.h"
 #include "common/learn/folds.h"
 #include "common/neural/batch.h"
@@ -52,7 +51,8 @@ bool neural_train(struct stream *in, const struct neural_options *options, const
                   struct error *err)
 {
     struct corpus corpus = {0};
-    bool ok = file_can_replace(model_path, err) && corpus_read(&corpus, in, options, NULL, err);
+    bool ok = archive_can_replace(model_path, "model", err)
+        && corpus_read(&corpus, in, options, NULL, err);
 
     if (ok) {
         struct fit_job job = whole_job(&corpus, options);

@@ -2,7 +2,6 @@
 
 #include <stdatomic.h>
 
-#include "common/base/file.h"
 #include "common/base/memory.h"
 #include "common/base/parallel.h"
 #include "common/cli/progress.h"
@@ -54,7 +53,7 @@ bool svm_train(const struct svm_options *options, const char *path, struct error
 {
     struct input input = {0};
     struct svm_model model = {0};
-    bool ok = file_can_replace(path, err) && input_open(&input, options, err)
+    bool ok = archive_can_replace(path, "model", err) && input_open(&input, options, err)
         && input_read(&input, options, NULL, err);
 
     if (ok && !svm_fit(&model, &input.corpus, input.all, options, options->threads))

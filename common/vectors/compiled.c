@@ -2,7 +2,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "common/base/file.h"
 #include "common/base/memory.h"
 #include "common/vectors/forms.h"
 
@@ -89,20 +88,6 @@ static bool save(const struct vectors *vectors, const char *path, struct error *
     return archive_save(&writer, &LARGE, path, err);
 }
 
-/* With the operands swapped, hours of downloading or training would be overwritten. */
-static bool can_replace(const char *path, struct error *err)
-{
-    struct error absent = {0};
-    struct span old = SPAN("");
-    bool ok = !file_map(path, &old, &absent) || old.len == 0
-        || strcmp(describe_file(old), LARGE.name) == 0
-        || error_at(err, path, 0, "this is %s, which compiling would overwrite; name a new file",
-                    describe_file(old));
-
-    file_unmap(old);
-    return ok && file_can_replace(path, err);
-}
-
 /* A nameless file on the disk that will take the result, or -1. */
 static int open_spool(const char *path, struct error *err)
 {
@@ -119,7 +104,10 @@ static int open_spool(const char *path, struct error *err)
 
 bool vectors_compile(const char *source, size_t max_words, const char *path, struct error *err)
 {
-    struct output spool = {.fd = can_replace(path, err) ? open_spool(path, err) : -1, .name = path};
+    if (!archive_can_replace(path, "compiled vectors file", err))
+        return false;
+
+    struct output spool = {.fd = open_spool(path, err), .name = path};
 
     if (spool.fd < 0)
         return false;

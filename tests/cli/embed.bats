@@ -137,7 +137,7 @@ values() {
     printf '1 2\na 3 4\n' >dir/v.vec
     printf '2 2\na 3 4\n' >dir/cut.vec
     embed --compile dir/v.vec dir/v.vectors
-    refuses 1 'v.vec: this is a fastText .vec file, which compiling would overwrite' \
+    refuses 1 'v.vec: this is a fastText .vec file, which the new compiled vectors file' \
         embed --compile dir/v.vectors dir/v.vec
     refuses 1 truncated embed --compile dir/cut.vec dir/v.vectors
     same "$(texts a | embed dir/v.vectors | values)" '0.6 0.8'

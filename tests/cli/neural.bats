@@ -142,6 +142,8 @@ metric() {
     refuses 1 absent.vec train cnn --vectors absent.vec model <"$STREAM"
     refuses 1 diverged train cnn --head-rate 1 --weight-decay 100 model <"$STREAM"
     same "$(cat model)" old
+    cp "$STREAM" corpus.tsv
+    refuses 1 'would overwrite' train cnn corpus.tsv <"$STREAM"
 }
 
 @test "mistaken options are explained" {

@@ -167,6 +167,17 @@ numbers() {
     refuses 1 "nowhere/model" svmtrain nowhere/model <"$FEW"
 }
 
+@test "a corpus named in place of the model is not overwritten, but a damaged model is" {
+    cp "$SAMPLE" train.tsv
+    gzip -k train.tsv
+    refuses 1 'train.tsv: this is a text file, which the new model' svmtrain train.tsv <"$FEW"
+    refuses 1 'this is a gzip file' svmtrain train.tsv.gz <"$FEW"
+    cmp train.tsv "$SAMPLE"
+    head -c 500 "$ROOT/models/default.model" >model
+    svmtrain --inner-folds 0 model <"$FEW"
+    svmpredict model <"$FEW" >/dev/null
+}
+
 @test "bad usage exits with 2" {
     refuses 2 "missing operand" svmtrain
     refuses 2 "leave out MODEL" svmtrain --cross-validate 5 model
