@@ -105,9 +105,9 @@ struct operating_point curve_for_precision(const struct levels *levels, double p
     return best;
 }
 
-struct calibration curve_calibration(const struct levels *levels)
+struct reliability curve_reliability(const struct levels *levels)
 {
-    struct calibration result = {0};
+    struct reliability result = {0};
     double total = (double)(levels->rows[0] + levels->rows[1]);
     size_t number = 0;
 
@@ -123,7 +123,7 @@ struct calibration curve_calibration(const struct levels *levels)
         result.brier += (harmless * p * p + aggressive * (1 - p) * (1 - p)) / total;
     }
     for (size_t i = 0; i < CALIBRATION_BINS; i++) {
-        struct calibration_bin *bin = &result.bins[i];
+        struct reliability_bin *bin = &result.bins[i];
 
         result.error += ratio(fabs(bin->promised - bin->observed), total);
         bin->promised = ratio(bin->promised, bin->rows);

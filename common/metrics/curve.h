@@ -5,7 +5,7 @@
 #define COMMON_METRICS_CURVE_H
 
 #include "common/metrics/confusion.h"
-#include "common/metrics/tally.h"
+#include "common/metrics/histogram.h"
 
 struct operating_point {
     double threshold;
@@ -47,8 +47,8 @@ struct operating_point curve_for_precision(const struct levels *levels, double p
 
 enum { CALIBRATION_BINS = 10 };
 
-struct calibration {
-    struct calibration_bin {
+struct reliability {
+    struct reliability_bin {
         size_t rows;
         double promised; /* the mean probability */
         double observed; /* the share that is aggressive */
@@ -58,6 +58,6 @@ struct calibration {
 };
 
 /* Over bins of equal width. The values must be probabilities. */
-struct calibration curve_calibration(const struct levels *levels);
+struct reliability curve_reliability(const struct levels *levels);
 
 #endif

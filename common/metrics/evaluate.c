@@ -52,27 +52,27 @@ static void put_scores(struct sheet sheet, const struct confusion *counts, uint6
     put_score(sheet, "f1_off_high", f1.high, "and to");
 }
 
-static void put_ranking(struct sheet sheet, const struct outcome *outcome,
+static void put_ranking(struct sheet sheet, const struct scoreboard *scoreboard,
                         const struct prediction_columns *columns)
 {
-    const struct levels *levels = &outcome->levels;
+    const struct levels *levels = &scoreboard->levels;
 
-    if (columns->rank != NO_COLUMN && outcome_has_both_classes(outcome)) {
+    if (columns->rank != NO_COLUMN && scoreboard_has_both_classes(scoreboard)) {
         put_score(sheet, "roc_auc", curve_roc_auc(levels), "area under the ROC curve");
         put_score(sheet, "average_precision", curve_average_precision(levels),
                   "area under the precision-recall curve");
     }
     if (columns->has_probability) {
-        struct calibration calibration = curve_calibration(levels);
+        struct reliability reliability = curve_reliability(levels);
 
-        put_score(sheet, "calibration_error", calibration.error, "mean gap from the observed rate");
-        put_score(sheet, "brier", calibration.brier, "mean squared error of the probability");
+        put_score(sheet, "calibration_error", reliability.error, "mean gap from the observed rate");
+        put_score(sheet, "brier", reliability.brier, "mean squared error of the probability");
     }
 }
 
-static void put_counts(struct sheet sheet, const struct outcome *outcome)
+static void put_counts(struct sheet sheet, const struct scoreboard *scoreboard)
 {
-    const struct confusion *counts = &outcome->counts;
+    const struct confusion *counts = &scoreboard->counts;
 
     put_gap(sheet);
     put_count(sheet, "true_positives", counts->rows[1][1], "aggressive, flagged");
@@ -80,7 +80,7 @@ static void put_counts(struct sheet sheet, const struct outcome *outcome)
     put_count(sheet, "false_negatives", counts->rows[1][0], "aggressive, missed");
     put_count(sheet, "true_negatives", counts->rows[0][0], "harmless, passed");
     put_count(sheet, "rows", confusion_total(counts), "scored");
-    put_count(sheet, "unlabelled", outcome->unlabelled, "skipped");
+    put_count(sheet, "unlabelled", scoreboard->unlabelled, "skipped");
 }
 
 static void put_comparison(struct sheet sheet, const struct comparison *comparison)
@@ -155,30 +155,30 @@ static bool find_columns(struct prediction_columns *columns, const struct stream
                     options->prefix);
 }
 
-static bool read_outcome(struct stream *in, const struct prediction_columns *columns,
-                         struct rival *rival, struct outcome *outcome, struct error *err)
+static bool read_scoreboard(struct stream *in, const struct prediction_columns *columns,
+                            struct rival *rival, struct scoreboard *scoreboard, struct error *err)
 {
     struct prediction prediction;
 
     while (stream_next(in, err) && prediction_read(in, columns, &prediction, err)
            && (rival == NULL || rival_pair(rival, &prediction, err)))
-        outcome_add(outcome, &prediction);
+        scoreboard_add(scoreboard, &prediction);
     if (error_is_set(err))
         return false;
-    outcome_finish(outcome);
-    return confusion_total(&outcome->counts) > 0
+    scoreboard_finish(scoreboard);
+    return confusion_total(&scoreboard->counts) > 0
         || error_at(
                err, in->name, in->line_number,
                "no row has a label, so there is nothing to score; give normalize labelled data");
 }
 
-static bool check_classes(const struct stream *in, const struct outcome *outcome,
+static bool check_classes(const struct stream *in, const struct scoreboard *scoreboard,
                           const struct evaluate_options *options, struct buffer *caveat,
                           struct error *err)
 {
-    int only = outcome->levels.rows[1] > 0;
+    int only = scoreboard->levels.rows[1] > 0;
 
-    if (outcome_has_both_classes(outcome))
+    if (scoreboard_has_both_classes(scoreboard))
         return true;
     if (moves_threshold(options))
         return error_at(err, in->name, 0,
@@ -193,7 +193,7 @@ bool evaluate_stream(struct stream *in, const struct evaluate_options *options, 
 {
     struct sheet sheet = {out, options->aligned};
     struct prediction_columns columns;
-    struct outcome outcome = {0};
+    struct scoreboard scoreboard = {0};
     struct comparison comparison = {0};
     struct rival *rival = NULL;
     bool ok = find_columns(&columns, in, options, err);
@@ -202,22 +202,22 @@ bool evaluate_stream(struct stream *in, const struct evaluate_options *options, 
         rival = rival_load(options->against, options->against_prefix, in, err);
         ok = rival != NULL;
     }
-    ok = ok && read_outcome(in, &columns, rival, &outcome, err)
-        && check_classes(in, &outcome, options, caveat, err)
+    ok = ok && read_scoreboard(in, &columns, rival, &scoreboard, err)
+        && check_classes(in, &scoreboard, options, caveat, err)
         && (rival == NULL || rival_compare(rival, options->seed, &comparison, err));
     if (ok && options->thresholds) {
-        put_thresholds(sheet, &outcome.levels, options->rate);
+        put_thresholds(sheet, &scoreboard.levels, options->rate);
     } else if (ok) {
         buffer_puts(out, sheet.aligned ? "" : "metric\tvalue\n");
-        put_scores(sheet, &outcome.counts, options->seed);
-        put_ranking(sheet, &outcome, &columns);
-        put_counts(sheet, &outcome);
+        put_scores(sheet, &scoreboard.counts, options->seed);
+        put_ranking(sheet, &scoreboard, &columns);
+        put_counts(sheet, &scoreboard);
         if (rival != NULL)
             put_comparison(sheet, &comparison);
         if (options->precision > 0)
-            put_threshold(sheet, &outcome.levels, options, caveat);
+            put_threshold(sheet, &scoreboard.levels, options, caveat);
     }
     rival_free(rival);
-    outcome_free(&outcome);
+    scoreboard_free(&scoreboard);
     return ok;
 }

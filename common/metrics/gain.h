@@ -6,7 +6,7 @@
 #ifndef COMMON_METRICS_GAIN_H
 #define COMMON_METRICS_GAIN_H
 
-#include "common/metrics/tally.h"
+#include "common/metrics/histogram.h"
 
 /* n log2 n for every n up to `rows`, which spares each candidate cut six logarithms.
  * The caller frees it. */

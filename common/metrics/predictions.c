@@ -64,26 +64,26 @@ bool prediction_read(const struct stream *in, const struct prediction_columns *c
         || refuse_cell(in, columns->rank, "from 0 to 1", err);
 }
 
-void outcome_add(struct outcome *outcome, const struct prediction *prediction)
+void scoreboard_add(struct scoreboard *scoreboard, const struct prediction *prediction)
 {
     if (prediction->label == LABEL_UNKNOWN) {
-        outcome->unlabelled++;
+        scoreboard->unlabelled++;
         return;
     }
-    outcome->counts.rows[prediction->label][prediction->flagged]++;
-    tally_add(&outcome->ranks, prediction->rank, prediction->label == LABEL_AGGRESSIVE);
+    scoreboard->counts.rows[prediction->label][prediction->flagged]++;
+    histogram_add(&scoreboard->ranks, prediction->rank, prediction->label == LABEL_AGGRESSIVE);
 }
 
-void outcome_finish(struct outcome *outcome)
+void scoreboard_finish(struct scoreboard *scoreboard)
 {
-    const size_t rows[2] = {confusion_labelled(&outcome->counts, false),
-                            confusion_labelled(&outcome->counts, true)};
+    const size_t rows[2] = {confusion_labelled(&scoreboard->counts, false),
+                            confusion_labelled(&scoreboard->counts, true)};
 
-    outcome->levels = tally_levels(&outcome->ranks, rows);
+    scoreboard->levels = histogram_levels(&scoreboard->ranks, rows);
 }
 
-void outcome_free(struct outcome *outcome)
+void scoreboard_free(struct scoreboard *scoreboard)
 {
-    tally_free(&outcome->ranks);
-    free(outcome->levels.items);
+    histogram_free(&scoreboard->ranks);
+    free(scoreboard->levels.items);
 }

@@ -3,7 +3,7 @@
 #define COMMON_METRICS_PREDICTIONS_H
 
 #include "common/metrics/confusion.h"
-#include "common/metrics/tally.h"
+#include "common/metrics/histogram.h"
 #include "common/stream/stream.h"
 
 /* Any but `prediction` may be NO_COLUMN. */
@@ -30,20 +30,20 @@ MUST_USE bool prediction_read(const struct stream *in, const struct prediction_c
                               struct prediction *prediction, struct error *err);
 
 /* A zeroed struct is empty and ready. */
-struct outcome {
+struct scoreboard {
     struct confusion counts;
     size_t unlabelled;
-    struct tally ranks;
-    struct levels levels; /* filled by outcome_finish */
+    struct histogram ranks;
+    struct levels levels; /* filled by scoreboard_finish */
 };
 
-void outcome_add(struct outcome *outcome, const struct prediction *prediction);
-void outcome_finish(struct outcome *outcome);
-void outcome_free(struct outcome *outcome);
+void scoreboard_add(struct scoreboard *scoreboard, const struct prediction *prediction);
+void scoreboard_finish(struct scoreboard *scoreboard);
+void scoreboard_free(struct scoreboard *scoreboard);
 
-static inline bool outcome_has_both_classes(const struct outcome *outcome)
+static inline bool scoreboard_has_both_classes(const struct scoreboard *scoreboard)
 {
-    return outcome->levels.rows[0] > 0 && outcome->levels.rows[1] > 0;
+    return scoreboard->levels.rows[0] > 0 && scoreboard->levels.rows[1] > 0;
 }
 
 #endif

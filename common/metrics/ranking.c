@@ -10,8 +10,8 @@
 
 struct census {
     struct ranking *ranking;
-    bool *wanted;          /* one a column */
-    struct tally *tallies; /* likewise */
+    bool *wanted;                 /* one a column */
+    struct histogram *histograms; /* likewise */
     size_t rows[2];
     double *table;
 };
@@ -60,7 +60,7 @@ static bool count_row(struct census *census, const struct stream *in, enum label
             continue;
         if (!stream_number(in, column, &value, err))
             return false;
-        tally_add(&census->tallies[column], (float)value, label == LABEL_AGGRESSIVE);
+        histogram_add(&census->histograms[column], (float)value, label == LABEL_AGGRESSIVE);
     }
     return true;
 }
@@ -83,7 +83,7 @@ static void measure_feature(void *context, size_t i)
 {
     struct census *census = context;
     struct ranked_feature *feature = &census->ranking->items[i];
-    struct levels levels = tally_levels(&census->tallies[feature->column], census->rows);
+    struct levels levels = histogram_levels(&census->histograms[feature->column], census->rows);
 
     feature->gain = information_gain(&levels, census->table);
     free(levels.items);
@@ -102,7 +102,7 @@ bool ranking_make(struct ranking *ranking, struct stream *in, char *const *patte
     uint32_t ncolumns = in->columns.count, labels;
     struct census census = {.ranking = ranking,
                             .wanted = allocate(ncolumns, sizeof *census.wanted),
-                            .tallies = allocate(ncolumns, sizeof *census.tallies)};
+                            .histograms = allocate(ncolumns, sizeof *census.histograms)};
 
     *ranking = (struct ranking){.items = allocate(ncolumns, sizeof *ranking->items)};
 
@@ -116,8 +116,8 @@ bool ranking_make(struct ranking *ranking, struct stream *in, char *const *patte
         qsort(ranking->items, ranking->count, sizeof *ranking->items, best_first);
     }
     for (uint32_t column = 0; column < ncolumns; column++)
-        tally_free(&census.tallies[column]);
-    free(census.tallies);
+        histogram_free(&census.histograms[column]);
+    free(census.histograms);
     free(census.wanted);
     free(census.table);
     return ok;

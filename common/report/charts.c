@@ -103,18 +103,18 @@ void chart_confusion(struct buffer *page, const struct confusion *counts)
     buffer_puts(page, "</table>");
 }
 
-void chart_precision_recall(struct buffer *page, const struct outcome *outcome)
+void chart_precision_recall(struct buffer *page, const struct scoreboard *scoreboard)
 {
-    const struct confusion *counts = &outcome->counts;
+    const struct confusion *counts = &scoreboard->counts;
     double chance = ratio(confusion_labelled(counts, true), confusion_total(counts));
-    struct sweep sweep = sweep_start(&outcome->levels, 0);
+    struct sweep sweep = sweep_start(&scoreboard->levels, 0);
 
     open_chart(page, &SQUARE, "Precision against recall", "recall");
     put_grid(page, "precision");
     put_line(page, &SQUARE, "guide", 0, chance, 1, chance);
     buffer_puts(page, "<polyline class=\"curve\" points=\"");
     for (size_t last_step = SIZE_MAX; sweep_next(&sweep);) {
-        size_t step = sweep.flagged[1] * CURVE_STEPS / outcome->levels.rows[1];
+        size_t step = sweep.flagged[1] * CURVE_STEPS / scoreboard->levels.rows[1];
 
         if (step != last_step || sweep.unflagged_levels == 0) {
             struct operating_point point = sweep_point(&sweep);
@@ -128,9 +128,9 @@ void chart_precision_recall(struct buffer *page, const struct outcome *outcome)
     buffer_puts(page, "</svg>");
 }
 
-void chart_calibration(struct buffer *page, const struct calibration *calibration)
+void chart_calibration(struct buffer *page, const struct reliability *reliability)
 {
-    const struct calibration_bin *bins = calibration->bins;
+    const struct reliability_bin *bins = reliability->bins;
     double fullest = 0;
 
     open_chart(page, &SQUARE, "Share aggressive against probability", "probability given");

@@ -13,8 +13,8 @@ struct spread {
 };
 
 void chart_confusion(struct buffer *page, const struct confusion *counts);
-void chart_precision_recall(struct buffer *page, const struct outcome *outcome);
-void chart_calibration(struct buffer *page, const struct calibration *calibration);
+void chart_precision_recall(struct buffer *page, const struct scoreboard *scoreboard);
+void chart_calibration(struct buffer *page, const struct reliability *reliability);
 void chart_spread(struct buffer *page, const struct spread *spread);
 
 /* The top of a file that infogain wrote. */

@@ -14,7 +14,7 @@ enum { TITLE_BYTES = 200 };
 struct digest {
     struct prediction_columns columns;
     struct post_columns post_columns;
-    struct outcome outcome;
+    struct scoreboard scoreboard;
     struct shortlist false_alarms, misses;
 
     /* Of the rows without a label. */
@@ -61,10 +61,10 @@ static bool read_digest(struct digest *digest, struct stream *in, const char *pr
 
         if (post != NULL)
             post_read(post, in, &digest->post_columns, &prediction);
-        outcome_add(&digest->outcome, &prediction);
+        scoreboard_add(&digest->scoreboard, &prediction);
         progress_rows(in->line_number - 1);
     }
-    outcome_finish(&digest->outcome);
+    scoreboard_finish(&digest->scoreboard);
     return !error_is_set(err);
 }
 
@@ -116,12 +116,12 @@ static void open_section(struct buffer *page, const char *title, const char *rem
 
 static bool has_curve(const struct digest *digest)
 {
-    return digest->columns.rank != NO_COLUMN && outcome_has_both_classes(&digest->outcome);
+    return digest->columns.rank != NO_COLUMN && scoreboard_has_both_classes(&digest->scoreboard);
 }
 
 static void put_scores(struct buffer *page, const struct digest *digest)
 {
-    const struct confusion *counts = &digest->outcome.counts;
+    const struct confusion *counts = &digest->scoreboard.counts;
     struct interval f1 = bootstrap_f1(counts, BOOTSTRAP_SEED);
     char *interval = string_printf("%.3f to %.3f, at 95%%", f1.low, f1.high);
     char *share =
@@ -134,7 +134,7 @@ static void put_scores(struct buffer *page, const struct digest *digest)
     put_score_tile(page, "Recall", confusion_recall(counts, true), "aggression caught");
     put_score_tile(page, "Accuracy", confusion_accuracy(counts), "verdicts that are right");
     if (has_curve(digest))
-        put_score_tile(page, "ROC AUC", curve_roc_auc(&digest->outcome.levels), "0.5 is chance");
+        put_score_tile(page, "ROC AUC", curve_roc_auc(&digest->scoreboard.levels), "0.5 is chance");
     put_count_tile(page, "Labelled posts", confusion_total(counts), share);
     buffer_puts(page, "</dl>\n");
     free(interval);
@@ -145,19 +145,19 @@ static void put_figures(struct buffer *page, const struct digest *digest)
 {
     buffer_puts(page, "<div class=\"row\">\n");
     open_section(page, "Confusion matrix", "Labels down, verdicts across.");
-    chart_confusion(page, &digest->outcome.counts);
+    chart_confusion(page, &digest->scoreboard.counts);
     buffer_puts(page, "</section>\n");
     if (has_curve(digest)) {
         open_section(page, "Precision and recall", "The dot is these verdicts; dashes are chance.");
-        chart_precision_recall(page, &digest->outcome);
+        chart_precision_recall(page, &digest->scoreboard);
         buffer_puts(page, "</section>\n");
     }
     if (digest->columns.has_probability) {
-        struct calibration calibration = curve_calibration(&digest->outcome.levels);
-        char *remark = string_printf("Mean error %.3f; dashes are perfect.", calibration.error);
+        struct reliability reliability = curve_reliability(&digest->scoreboard.levels);
+        char *remark = string_printf("Mean error %.3f; dashes are perfect.", reliability.error);
 
         open_section(page, "Calibration", remark);
-        chart_calibration(page, &calibration);
+        chart_calibration(page, &reliability);
         buffer_puts(page, "</section>\n");
         free(remark);
     }
@@ -194,7 +194,7 @@ static void put_evaluation(struct buffer *page, struct digest *digest)
 
 static void put_queue(struct buffer *page, struct digest *digest)
 {
-    size_t posts = digest->outcome.unlabelled;
+    size_t posts = digest->scoreboard.unlabelled;
     char *share = string_printf("%.1f%% of the posts", 100 * ratio(digest->flagged, posts));
 
     buffer_puts(page, "<dl class=\"row tiles\">\n");
@@ -217,13 +217,13 @@ static void put_queue(struct buffer *page, struct digest *digest)
 static void put_page(struct buffer *page, struct digest *digest, const char *title,
                      struct span gains)
 {
-    bool labelled = confusion_total(&digest->outcome.counts) > 0;
+    bool labelled = confusion_total(&digest->scoreboard.counts) > 0;
     bool explained = digest->post_columns.fields[POST_REASONS] != NO_COLUMN;
 
     put_head(page, span_of(title != NULL ? title : labelled ? "Evaluation" : "Review queue"));
     if (labelled)
         put_evaluation(page, digest);
-    if (!labelled || digest->outcome.unlabelled > 0)
+    if (!labelled || digest->scoreboard.unlabelled > 0)
         put_queue(page, digest);
     if (gains.len > 0) {
         buffer_puts(page, "<div class=\"row\">");
@@ -250,7 +250,7 @@ bool report_write(struct stream *in, const struct report_options *options, struc
     if (ok)
         put_page(page, &digest, options->title, buffer_span(&gains));
     buffer_free(&gains);
-    outcome_free(&digest.outcome);
+    scoreboard_free(&digest.scoreboard);
     shortlist_free(&digest.false_alarms);
     shortlist_free(&digest.misses);
     shortlist_free(&digest.queue);

@@ -17,14 +17,14 @@ struct sample {
 
 static struct levels levels_of(const struct sample *sample)
 {
-    struct tally tally = {0};
+    struct histogram histogram = {0};
     size_t rows[2] = {0, 0};
 
     for (size_t i = 0; i < sample->count; i++) {
-        tally_add(&tally, sample->values[i], sample->labels[i]);
+        histogram_add(&histogram, sample->values[i], sample->labels[i]);
         rows[sample->labels[i]]++;
     }
-    return tally_levels(&tally, rows);
+    return histogram_levels(&histogram, rows);
 }
 
 /* Ascending, with ties, zeros, both signs, and stretches in which one class prevails. */

@@ -1,13 +1,13 @@
 /* How often each value of a column occurs in each class: all that ROC curves, thresholds and
  * information gain need to know. Values are kept as floats, as the learners read them. */
-#ifndef COMMON_METRICS_TALLY_H
-#define COMMON_METRICS_TALLY_H
+#ifndef COMMON_METRICS_HISTOGRAM_H
+#define COMMON_METRICS_HISTOGRAM_H
 
 #include "common/base/memory.h"
 
 /* A zeroed struct is empty and ready. */
-struct tally {
-    struct tally_side {
+struct histogram {
+    struct histogram_side {
         uint32_t *keys; /* floats, recoded to sort as integers */
         size_t count;
         size_t capacity;
@@ -26,9 +26,9 @@ struct levels {
     size_t rows[2];
 };
 
-static inline void tally_add(struct tally *tally, float value, bool aggressive)
+static inline void histogram_add(struct histogram *histogram, float value, bool aggressive)
 {
-    struct tally_side *side = &tally->sides[aggressive];
+    struct histogram_side *side = &histogram->sides[aggressive];
     uint32_t bits = load_u32(&value);
 
     if (value == 0)
@@ -37,10 +37,10 @@ static inline void tally_add(struct tally *tally, float value, bool aggressive)
     side->keys[side->count++] = value < 0 ? ~bits : bits | 0x80000000U;
 }
 
-/* Empties the tally, in linear time. `rows` counts each class: those never added are zeros, so
+/* Empties the histogram, in linear time. `rows` counts each class: those never added are zeros, so
  * a sparse column costs only its other values. */
-struct levels tally_levels(struct tally *tally, const size_t rows[2]);
+struct levels histogram_levels(struct histogram *histogram, const size_t rows[2]);
 
-void tally_free(struct tally *tally);
+void histogram_free(struct histogram *histogram);
 
 #endif

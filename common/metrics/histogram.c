@@ -1,4 +1,4 @@
-#include "common/metrics/tally.h"
+#include "common/metrics/histogram.h"
 
 enum { KEY_BYTES = 4 };
 
@@ -39,9 +39,9 @@ static float value_of(uint32_t key)
     return value;
 }
 
-struct levels tally_levels(struct tally *tally, const size_t rows[2])
+struct levels histogram_levels(struct histogram *histogram, const size_t rows[2])
 {
-    const struct tally_side *sides = tally->sides;
+    const struct histogram_side *sides = histogram->sides;
     struct levels levels = {.rows = {rows[0], rows[1]}};
     size_t zeros[2] = {rows[0] - sides[0].count, rows[1] - sides[1].count};
     size_t at[2] = {0, 0};
@@ -70,13 +70,13 @@ struct levels tally_levels(struct tally *tally, const size_t rows[2])
         RESERVE(levels.items, capacity, levels.count + 1);
         levels.items[levels.count++] = level;
     }
-    tally_free(tally);
+    histogram_free(histogram);
     return levels;
 }
 
-void tally_free(struct tally *tally)
+void histogram_free(struct histogram *histogram)
 {
-    free(tally->sides[0].keys);
-    free(tally->sides[1].keys);
-    *tally = (struct tally){0};
+    free(histogram->sides[0].keys);
+    free(histogram->sides[1].keys);
+    *histogram = (struct histogram){0};
 }
