@@ -1,5 +1,7 @@
 #include "common/export/export.h"
 
+#include <ctype.h>
+
 #include "common/base/memory.h"
 #include "common/base/utf8.h"
 #include "common/cli/program.h"
@@ -144,20 +146,15 @@ static void put_header(struct exporter *e)
     }
 }
 
-static bool is_digit(char byte)
-{
-    return byte >= '0' && byte <= '9';
-}
-
 /* JSON refuses +1, .5, 5. and 05, which the stream allows. The cell is a number. */
 static bool is_plainly_written(struct span cell)
 {
     struct span digits = span_after(cell, cell.data[0] == '-');
     const char *point = memchr(cell.data, '.', cell.len);
 
-    return is_digit(digits.data[0])
-        && !(digits.data[0] == '0' && digits.len > 1 && is_digit(digits.data[1]))
-        && (point == NULL || (point + 1 < span_end(cell) && is_digit(point[1])));
+    return isdigit((unsigned char)digits.data[0])
+        && !(digits.data[0] == '0' && digits.len > 1 && isdigit((unsigned char)digits.data[1]))
+        && (point == NULL || (point + 1 < span_end(cell) && isdigit((unsigned char)point[1])));
 }
 
 static bool put_number(struct exporter *e, uint32_t column, struct error *err)

@@ -1,5 +1,7 @@
 #include "common/input/sniff.h"
 
+#include <ctype.h>
+
 #include "common/input/roles.h"
 
 enum { SAMPLE = 20 };
@@ -26,11 +28,6 @@ struct look {
     bool wordy;    /* some cell has a space inside */
 };
 
-static bool is_digit(char byte)
-{
-    return byte >= '0' && byte <= '9';
-}
-
 static bool is_number(struct span cell)
 {
     double ignored;
@@ -43,7 +40,7 @@ static bool parts_cells(struct span before, struct span after)
 {
     return after.len > 0 && after.data[0] != ' ' && before.len > 0 && !span_ends(before, "&lt")
         && !span_ends(before, "&gt") && !span_starts(after, ")") && !span_starts(after, "-)")
-        && !(is_digit(span_end(before)[-1]) && is_digit(after.data[0]));
+        && !(isdigit((unsigned char)span_end(before)[-1]) && isdigit((unsigned char)after.data[0]));
 }
 
 static struct look look_at(struct sniffer *s, struct line line, char delimiter)

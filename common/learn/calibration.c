@@ -24,8 +24,7 @@ static double loss(const struct calibration *calibration, const struct sample *s
     for (size_t i = 0; i < sample->count; i++) {
         double logit = calibration->slope * sample->outcomes[i].score + calibration->intercept;
 
-        sum += fmax(logit, 0) + log1p(exp(-fabs(logit)))
-            - sample->targets[sample->outcomes[i].aggressive] * logit;
+        sum += log_loss(logit, sample->targets[sample->outcomes[i].aggressive]);
     }
     return sum / (double)sample->count;
 }

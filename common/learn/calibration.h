@@ -24,9 +24,20 @@ struct outcome {
 /* Fits Platt's sigmoid, always rising, and the threshold that gives the best F1. */
 struct calibration calibration_fit(const struct outcome *outcomes, size_t count);
 
+static inline double sigmoid(double logit)
+{
+    return 1 / (1 + exp(-logit));
+}
+
+/* The cross-entropy of sigmoid(logit) with the target, in a form that cannot overflow. */
+static inline double log_loss(double logit, double target)
+{
+    return fmax(logit, 0) + log1p(exp(-fabs(logit))) - target * logit;
+}
+
 static inline double calibration_probability(const struct calibration *calibration, double score)
 {
-    return 1 / (1 + exp(-(calibration->slope * score + calibration->intercept)));
+    return sigmoid(calibration->slope * score + calibration->intercept);
 }
 
 /* The mean negative log likelihood: a steadier guide than F1 when choosing between settings. */

@@ -104,8 +104,8 @@ static void find_gradients(void *context, size_t i)
     for (size_t row = 0; row < learner->count; row++) {
         double logit = logits[row], label = corpus->examples.items[learner->rows[row]].aggressive;
 
-        learner->loss += fmax(logit, 0) + log1p(exp(-fabs(logit))) - label * logit;
-        d_logits[row] = (float)((1 / (1 + exp(-logit)) - label) / (double)training->batch_size);
+        learner->loss += log_loss(logit, label);
+        d_logits[row] = (float)((sigmoid(logit) - label) / (double)training->batch_size);
     }
     shard_backward(&learner->shard, d_logits);
 }

@@ -141,7 +141,7 @@ static bool read_header(struct stream *in, struct error *err)
         return !error_is_set(err)
             && error_at(err, in->name, 1,
                         "the input is empty, without even a header; pipe in normalize's output");
-    struct span rest = span_after(in->line, span_starts(in->line, "\xEF\xBB\xBF") ? 3 : 0);
+    struct span rest = without_byte_order_mark(in->line);
     size_t count = count_cells(rest);
 
     if (utf8_valid_prefix(rest) < rest.len || memchr(rest.data, '\0', rest.len) != NULL)

@@ -7,6 +7,7 @@
 #include "common/base/file.h"
 #include "common/base/memory.h"
 #include "common/base/number.h"
+#include "common/base/utf8.h"
 #include "common/cli/progress.h"
 #include "common/input/bytes.h"
 #include "common/vectors/forms.h"
@@ -143,7 +144,7 @@ static bool read_shape(struct vectors *vectors, struct lines *lines, uint64_t *c
     if (!next_line(lines, &line, err) && error_is_set(err))
         return false;
 
-    struct span rest = span_after(line, span_starts(line, "\xEF\xBB\xBF") ? 3 : 0);
+    struct span rest = without_byte_order_mark(line);
 
     if (!parse_count(span_cut(&rest, ' '), count) || !parse_count(rest, &width))
         return refuse_first_line(vectors, lines, line, err);
