@@ -19,7 +19,7 @@ int main(int argc, char **argv)
 {
     struct verdict_options options = VERDICT_DEFAULTS;
     const struct option_spec specs[] = {
-        {"threshold", "P", "flag from this mean probability up (default 0.4)",
+        {"threshold", "P", "flag from this mean probability up (default: 0.4)",
          .real = &options.threshold, .min = 0, .max = 1},
         {"prefix", "TEXT", "name the merged columns TEXTprediction and so on",
          .text = &options.prefix},
@@ -30,7 +30,7 @@ int main(int argc, char **argv)
     const struct program program = {
         .name = "ensemble",
         .operands = "[PREFIX[=WEIGHT]...]",
-        .summary = "Merges the probabilities of several predictors into one verdict.",
+        .summary = "Merge the probabilities of several predictors into one verdict.",
         .max_operands = SIZE_MAX,
         .options = specs,
     };

@@ -8,16 +8,16 @@ static struct evaluate_options options = {
     .prefix = "", .against_prefix = "", .seed = BOOTSTRAP_SEED};
 
 static const struct option_spec OPTIONS[] = {
-    {"prefix", "P", "score the predictor that was given this prefix", .text = &options.prefix},
+    {"prefix", "TEXT", "score the predictor that was given this prefix", .text = &options.prefix},
     {"against", "FILE", "compare with another run on the same rows", .text = &options.against},
-    {"against-prefix", "P", "the other run's prefix", .text = &options.against_prefix},
+    {"against-prefix", "TEXT", "the other run's prefix", .text = &options.against_prefix},
     {"precision", "P", "find the threshold that gives this precision", .real = &options.precision,
      .min = 0.01, .max = 1},
     {"thresholds", NULL, "list precision and recall by threshold instead",
      .flag = &options.thresholds},
     {"rate", "R", "your share of aggressive posts (default: the input's)", .real = &options.rate,
      .min = 0.000001, .max = 0.999},
-    {"seed", "N", "seed of the bootstrap (default 1)", .count = &options.seed},
+    {"seed", "N", "seed of the bootstrap (default: 1)", .count = &options.seed},
     {0},
 };
 

@@ -12,7 +12,7 @@ static struct arguments patterns;
 
 static const struct option_spec OPTIONS[] = {
     {"top", "N", "the best N only (default: all, or 20 on a terminal)", .count = &top},
-    {"select", "PATTERN", "rank these columns (default lf.* and emb.*); may be repeated",
+    {"select", "PATTERN", "rank these columns (default: lf.* and emb.*); may be repeated",
      .list = &patterns},
     {0},
 };
@@ -46,7 +46,8 @@ int main(int argc, char **argv)
     bool ok = in != NULL && ranking_make(&ranking, in, patterns.items, patterns.count, &err);
 
     if (ok && ranking.unlabelled > 0)
-        program_note("rows skipped for want of a label: %zu", ranking.unlabelled);
+        program_note("skipped %zu row%s without a label", ranking.unlabelled,
+                     ranking.unlabelled == 1 ? "" : "s");
     if (ok && on_terminal)
         ranking_put_chart(&ranking, top, terminal_width(), &program_output()->pending);
     else if (ok)

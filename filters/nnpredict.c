@@ -7,10 +7,9 @@ static size_t nthreads;
 
 static const struct option_spec OPTIONS[] = {
     VERDICT_OPTION_SPECS(verdicts),
-    {"precision", PRECISION_CHOICES, "of BERT's products (default auto: bfloat16 if native)",
+    {"precision", PRECISION_CHOICES, "of BERT's products (default: auto, bfloat16 if native)",
      .choice = &precision},
-    {"threads", "N", "use at most N threads (default: one a core)", .count = &nthreads, .min = 1,
-     .max = 1024},
+    THREADS_OPTION_SPEC(nthreads),
     {0},
 };
 

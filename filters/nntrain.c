@@ -21,9 +21,8 @@ static const struct option_spec OPTIONS[] = {
     {"cross-validate", "K", "write out-of-fold predictions instead of a model",
      .count = &options.nfolds, .min = 2, .max = MAX_FOLDS},
     {"group", "COLUMN", "keep rows that agree in COLUMN in one fold", .text = &options.group},
-    {"seed", "N", "seed of every random choice (default 1)", .count = &options.settings.seed},
-    {"threads", "N", "use at most N threads (default: one a core)", .count = &options.nthreads,
-     .min = 1, .max = 1024},
+    {"seed", "N", "seed of every random choice (default: 1)", .count = &options.settings.seed},
+    THREADS_OPTION_SPEC(options.nthreads),
     {"verbose", NULL, "report each epoch's loss and time", .flag = &options.verbose},
 
     {"max-tokens", "N", "read the first N tokens of a text", COUNT(max_tokens, 0, MAX_TOKENS)},
@@ -34,7 +33,7 @@ static const struct option_spec OPTIONS[] = {
      COUNT(narrow_width, 1, HEAD_MAX_WIDTH)},
     {"hidden-width", "N", "of the two dense layers after it",
      COUNT(hidden_width, 1, HEAD_MAX_WIDTH)},
-    {"precision", PRECISION_CHOICES, "of BERT's products (default auto: bfloat16 if native)",
+    {"precision", PRECISION_CHOICES, "of BERT's products (default: auto, bfloat16 if native)",
      .choice = &options.settings.precision},
 
     {"epochs", "N", "passes over the rows", COUNT(epochs, 1, 1e4)},
@@ -96,9 +95,9 @@ int main(int argc, char **argv)
 
     options.settings.pretrained = pretrained_path(options.architecture);
     if (options.nfolds > 0 && model.count > 0)
-        program_misused("--cross-validate writes predictions, not a model; drop one of them");
+        program_misused("--cross-validate writes predictions, not a model; leave out MODEL");
     if (options.nfolds == 0 && model.count == 0)
-        program_misused("missing operand; name the MODEL to write, or use --cross-validate");
+        program_misused("missing operand; expected MODEL, or --cross-validate K");
 
     struct error err = {0};
     struct stream *in = stream_open(NULL, NULL, &err);

@@ -15,8 +15,10 @@ int main(int argc, char **argv)
 {
     struct input_options options = {0};
     const struct option_spec specs[] = {
-        {"format", FORMAT_NAMES, "the form of the input (auto)", .choice = &options.format},
-        {"encoding", "E", "its encoding, as iconv names it (UTF-8)", .text = &options.encoding},
+        {"format", FORMAT_NAMES, "the form of the input (default: auto)",
+         .choice = &options.format},
+        {"encoding", "E", "its encoding, as iconv names it (default: UTF-8)",
+         .text = &options.encoding},
         {"columns", "NAME,...", "the columns of input without a header", .text = &options.columns},
         {"text-column", "C", "the text's column, by name or number",
          .text = &options.chosen[ROLE_TEXT]},

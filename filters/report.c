@@ -8,7 +8,7 @@ static const struct option_spec OPTIONS[] = {
     {"infogain", "FILE", "also chart this output of infogain", .text = &options.infogain},
     {"top", "N", "posts in each list (default: 15 mistakes, 200 to review)", .count = &options.top,
      .min = 1, .max = REPORT_MAX_POSTS},
-    {"prefix", "P", "show the predictor that was given this prefix", .text = &options.prefix},
+    {"prefix", "TEXT", "show the predictor that was given this prefix", .text = &options.prefix},
     {0},
 };
 

@@ -1,4 +1,3 @@
-/* Adds a verdict, and on request its reasons, to each row of a stream. See svmpredict(1). */
 #include "common/cli/program.h"
 #include "common/svm/predict.h"
 #include "common/svm/reasons.h"

@@ -1,4 +1,3 @@
-/* Trains a linear SVM on a labelled stream, or cross-validates one. See svmtrain(1). */
 #include "common/svm/train.h"
 
 static void check_usage(const struct svm_options *options, size_t noperands)
@@ -72,9 +71,8 @@ int main(int argc, char **argv)
          .choice = &options.calibration},
         {"inner-folds", "K", "to choose cost and calibration on, or 0 (default: 5)",
          .count = &options.inner_folds, .min = 0, .max = 20},
-        {"seed", "N", "for the folds and the solver (default: 1)", .count = &options.seed},
-        {"threads", "N", "to use (default: one a core)", .count = &options.threads, .min = 1,
-         .max = 1024},
+        {"seed", "N", "seed of the folds and the solver (default: 1)", .count = &options.seed},
+        THREADS_OPTION_SPEC(options.threads),
         {"verbose", NULL, "report each cost tried, and the objective", .flag = &options.verbose},
         VERDICT_OPTION_SPECS(options.verdicts),
         {0},

@@ -190,7 +190,9 @@ struct arguments program_start(const struct program *program, int argc, char **a
     if (operands.count < program->min_operands)
         program_misused("missing operand; expected %s", program->operands);
     if (operands.count > program->max_operands)
-        program_misused("unexpected operand \"%s\"; the stream is read from standard input",
-                        operands.items[program->max_operands]);
+        program_misused("unexpected operand \"%s\"; %s", operands.items[program->max_operands],
+                        program->operands != NULL && strstr(program->operands, "FILE") != NULL
+                            ? "give one FILE, or join them with normalize"
+                            : "the stream is read from standard input");
     return operands;
 }

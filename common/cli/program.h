@@ -17,7 +17,7 @@ struct arguments {
 struct option_spec {
     const char *name;
     const char *argument; /* its name in --help; for a choice, the choices: "csv|jsonl" */
-    const char *help;     /* one short line, with the default */
+    const char *help;     /* one short line, ending "(default: X)" if there is one */
     bool *flag;
     const char **text;
     struct arguments *list;
@@ -26,6 +26,12 @@ struct option_spec {
     double *real;
     double min, max; /* for count and real; both 0 means any */
 };
+
+/* clang-format off */
+#define THREADS_OPTION_SPEC(variable)                                                              \
+    {"threads", "N", "use at most N threads (default: one a core)", .count = &(variable),          \
+     .min = 1, .max = 1024}
+/* clang-format on */
 
 struct program {
     const char *name;

@@ -32,7 +32,7 @@ agreeing() {
 
 @test "rows without a label are skipped and counted" {
     same "$({ agreeing 8 && printf '\t1\n'; } | infogain 2>said | column gain)" 0.278072
-    grep -q "want of a label: 1" said
+    grep -q "skipped 1 row without a label" said
 }
 
 @test "bad input gives no ranking" {

@@ -150,6 +150,6 @@ metric() {
     refuses 2 'missing --arch' nntrain model
     refuses 2 'needs --vectors' nntrain --arch cnn model
     refuses 2 'only --vectors' train cnn --checkpoint folder model
-    refuses 2 'name the MODEL' train cnn
+    refuses 2 'expected MODEL' train cnn
     refuses 2 'not a model' train cnn --cross-validate 3 model
 }
