@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 
+#include "common/base/archive.h"
 #include "common/base/memory.h"
 #include "common/base/parallel.h"
 #include "common/cli/progress.h"
