@@ -27,7 +27,7 @@ firing() {
 
 offences() {
     umustats --select 'feelings.insult*,*.offence,*.swear*,*.hostile,*.target,*.family_*' \
-        --select 'errors.disguise,errors.rude_*,feelings.violence*' "$@" | firing
+        --select 'errors.disguise,errors.rude_*,feelings.violence*' | firing
 }
 
 # Every feature is a number, and the tok.* cells of a row have as many entries each.
