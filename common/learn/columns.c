@@ -41,6 +41,7 @@ bool feature_columns_bind(struct feature_columns *columns, const struct names *n
 
     *columns = (struct feature_columns){
         .feature_of = allocate(in->columns.count, sizeof *columns->feature_of),
+        .count = names->count,
         .in_order = true,
         .wanted = allocate(in->columns.count, sizeof *columns->wanted),
         .numbers = allocate(names->count, sizeof *columns->numbers),
@@ -52,35 +53,32 @@ bool feature_columns_bind(struct feature_columns *columns, const struct names *n
         if (!require_feature(in, names_get(names, feature), &column, err))
             return false;
         columns->feature_of[column] = feature;
+        columns->wanted[feature] = column;
         columns->in_order = columns->in_order && column >= previous;
         previous = column;
     }
     return true;
 }
 
-static void move_last_into_order(uint16_t *numbers, float *values, size_t last)
+/* Lists the columns worth reading, in the order of their features, and returns their number. */
+static size_t list_wanted(struct feature_columns *columns, const struct stream *in)
 {
-    uint16_t number = numbers[last];
-    float value = values[last];
+    size_t count = 0;
 
-    for (; last > 0 && numbers[last - 1] > number; last--) {
-        numbers[last] = numbers[last - 1];
-        values[last] = values[last - 1];
+    if (!columns->in_order)
+        return columns->count; /* all of them, as binding left the list */
+    for (size_t i = 0; i < in->nnonzero; i++) {
+        columns->wanted[count] = in->nonzero[i];
+        count += columns->feature_of[in->nonzero[i]] != NAME_MISSING;
     }
-    numbers[last] = number;
-    values[last] = value;
+    return count;
 }
 
 bool feature_columns_read(struct feature_columns *columns, const struct stream *in,
                           struct feature_row *row, struct error *err)
 {
-    size_t nwanted = 0, count = 0;
+    size_t nwanted = list_wanted(columns, in), count = 0;
 
-    /* In a pass of its own, this choice needs no branch. */
-    for (size_t i = 0; i < in->nnonzero; i++) {
-        columns->wanted[nwanted] = in->nonzero[i];
-        nwanted += columns->feature_of[in->nonzero[i]] != NAME_MISSING;
-    }
     for (size_t i = 0; i < nwanted; i++) {
         double value;
 
@@ -88,11 +86,8 @@ bool feature_columns_read(struct feature_columns *columns, const struct stream *
             return false;
         columns->numbers[count] = (uint16_t)columns->feature_of[columns->wanted[i]];
         columns->values[count] = (float)value;
-        if (columns->values[count] != 0)
-            count++;
+        count += columns->values[count] != 0;
     }
-    for (size_t last = 1; !columns->in_order && last < count; last++)
-        move_last_into_order(columns->numbers, columns->values, last);
     *row = (struct feature_row){columns->numbers, columns->values, count};
     return true;
 }

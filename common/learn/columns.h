@@ -14,6 +14,7 @@ struct feature_row {
 _Static_assert(STREAM_MAX_COLUMNS - 1 <= UINT16_MAX, "a feature's number takes 16 bits");
 
 struct feature_columns {
+    size_t count;
     uint32_t *feature_of; /* for each column of the stream; NAME_MISSING if it is not wanted */
     bool in_order;        /* the stream has the features in the order of their numbers */
     uint32_t *wanted;

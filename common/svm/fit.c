@@ -49,8 +49,8 @@ static struct ladder costs_to_try(const struct fitting *fitting)
         return (struct ladder){.first = usual, .count = 1};
     /* A few hundred rows can tell only whether the base is clearly better left much as it is. */
     if (fitting->design.regime == REGIME_ADAPTING)
-        return (struct ladder){.first = usual / 8, .step = 8, .count = 2, .slack = 0.02};
-    return (struct ladder){.first = usual / 8, .step = 2, .count = 10};
+        return (struct ladder){.first = usual / 8, .step = 8, .count = 2, .slack = 0.008};
+    return (struct ladder){.first = usual / 8, .step = 2, .count = 10, .slack = -0.0005};
 }
 
 static void choose(struct fitting *fitting, size_t nthreads)

@@ -2,7 +2,7 @@
 
 #include "common/base/memory.h"
 
-static const char EDGE[WORD_SLACK] = "<s>", GROUP[WORD_SLACK] = "<group>";
+#define WITH_SLACK(literal) ((struct span){literal "0123456789abcdef", sizeof(literal) - 1})
 
 ALWAYS_INLINE struct atom atom_of(struct span text)
 {
@@ -39,7 +39,7 @@ ALWAYS_INLINE void add_views(struct term *term, const struct words *words, unsig
     views[VIEW_LEMMA] = atom_of(words->layers[LAYER_LEMMA][term->token]);
     views[VIEW_CLASS] = atom_of(words->layers[LAYER_TAG + has_role][term->token]);
     if ((ignored & IGNORE_IDENTITIES) != 0 && is(role, "identity"))
-        views[VIEW_WORD] = views[VIEW_LEMMA] = atom_of(span_of(GROUP));
+        views[VIEW_WORD] = views[VIEW_LEMMA] = atom_of(WITH_SLACK("<group>"));
     views[VIEW_OUTLINE] = views[is_loaded(role) ? VIEW_CLASS : VIEW_WORD];
     views[VIEW_CUE] = *cue;
     *cue = views[has_role ? VIEW_CLASS : VIEW_CUE];
@@ -47,7 +47,7 @@ ALWAYS_INLINE void add_views(struct term *term, const struct words *words, unsig
 
 void svm_post_read(struct svm_post *post, const struct words *words, unsigned ignored)
 {
-    const struct atom edge = atom_of(span_of(EDGE));
+    const struct atom edge = atom_of(WITH_SLACK("<s>"));
     struct atom cue = edge;
 
     RESERVE(post->storage, post->capacity, words->count + 2);

@@ -78,7 +78,7 @@ struct choice search_folds(const struct design *design, enum scope scope, const 
 
         if (design->options->verbose)
             program_note("C %g: held-out log loss %.5f", search.cost, loss);
-        if (loss >= best_loss * (1 + ladder.slack))
+        if (loss >= best_loss + ladder.slack)
             break;
         best = (struct choice){search.cost, calibration};
         best_loss = loss;

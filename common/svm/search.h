@@ -13,7 +13,7 @@ struct choice {
 struct ladder {
     double first, step;
     int count;
-    double slack; /* the share by which a higher cost may do worse, and still be taken */
+    double slack; /* a higher cost is taken while it adds less than this to the log loss */
 };
 
 /* Climbs the ladder until the held-out likelihood stops improving. */
