@@ -3,6 +3,7 @@
 #include "common/pipeline/runner.h"
 
 static struct arguments sets, skips, input_options, test_options;
+static struct strings derived_options;
 static size_t nfolds, seed = NO_SEED;
 static struct request request;
 static bool print;
@@ -51,13 +52,23 @@ static enum action parse_action(const char *word)
                     word);
 }
 
-/* Given to a test file of the same length, the training labels would be taken without a word. */
-static void refuse_borrowed_labels(void)
+/* A test file may lack labels. If it is as long as the training file, it would take that one's
+ * --labels without a word. */
+static void derive_test_options(struct strings *derived)
 {
-    for (size_t i = 0; i < input_options.count; i++)
-        if (span_starts(span_of(input_options.items[i]), "--labels"))
-            program_misused("--labels belongs to the training file; give the test file its own "
-                            "options with --test-option, or TEST_OPTIONS in make");
+    bool about_labels = false;
+
+    for (size_t i = 0; i < input_options.count; i++) {
+        struct span word = span_of(input_options.items[i]);
+
+        about_labels |= span_starts(word, "--label-") || span_starts(word, "--positive");
+        if (span_is(word, "--labels"))
+            i++;
+        else if (!span_starts(word, "--labels="))
+            strings_add(derived, word.data);
+    }
+    if (about_labels)
+        strings_add(derived, "--optional-label");
 }
 
 static void parse_request(const char *action, char **operands, size_t count)
@@ -71,12 +82,15 @@ static void parse_request(const char *action, char **operands, size_t count)
     }
     request.input = (struct input){operands, count, input_options.items, input_options.count};
     if (request.action == ACTION_EXPERIMENT) {
-        struct arguments options = test_options.count > 0 ? test_options : input_options;
-
         if (count < 1 || count > 2)
             program_misused("experiment takes a folder, a training file and perhaps a test file");
-        if (count == 2 && test_options.count == 0 && strcmp(operands[0], operands[1]) != 0)
-            refuse_borrowed_labels();
+
+        struct arguments options = test_options.count > 0 ? test_options : input_options;
+
+        if (count == 2 && test_options.count == 0 && strcmp(operands[0], operands[1]) != 0) {
+            derive_test_options(&derived_options);
+            options = (struct arguments){derived_options.items, derived_options.count};
+        }
         request.input.nfiles = 1;
         request.test = (struct input){operands + 1, count - 1, options.items, options.count};
     }
@@ -107,5 +121,6 @@ int main(int argc, char **argv)
                   : pipeline_run(pipeline, &request, &err));
 
     pipeline_free(pipeline);
+    strings_free(&derived_options);
     return program_finish(ok, &err);
 }

@@ -100,7 +100,7 @@ bool labels_open(struct labels *labels, const struct input_options *options, str
     const struct input_options usual = {0};
     struct line line;
 
-    *labels = (struct labels){.positive = options->positive};
+    *labels = (struct labels){.positive = options->positive, .optional = options->optional_label};
     if (options->labels_path == NULL)
         return true;
     if (!lines_open(&labels->file, options->labels_path, options->encoding, tied, err))
@@ -160,6 +160,14 @@ bool labels_read(struct labels *labels, bool blank_text, struct span *value, str
     return true;
 }
 
+static bool saw_label(const struct labels *labels)
+{
+    for (uint32_t i = 0; i < labels->values.count; i++)
+        if (labels->counts[i].label != LABEL_UNKNOWN)
+            return true;
+    return false;
+}
+
 static void show_tally(const struct labels *labels)
 {
     size_t aggressive = 0;
@@ -193,7 +201,7 @@ bool labels_finish(struct labels *labels, struct error *err)
     if (file->bytes != NULL && lines_peek_filled(file, 0, WAIT_FOREVER, &line))
         return error_at(err, file->bytes->name, lines_number_at(file, line.start),
                         "more labels than the %zu texts; give one label a text", labels->nread);
-    if (labels->positive != NULL)
+    if (labels->positive != NULL && (!labels->optional || saw_label(labels)))
         show_tally(labels);
     return file_is_sound(file, err);
 }

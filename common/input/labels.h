@@ -13,6 +13,7 @@ struct label_count {
 
 struct labels {
     const char *positive;
+    bool optional;
     struct names values; /* the first ones seen, with --positive */
     struct label_count *counts;
     size_t capacity;

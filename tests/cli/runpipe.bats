@@ -66,6 +66,21 @@ is_gone() {
     same "$(echo out/*)" 'out/commands.sh out/model out/predictions.tsv out/report.html'
 }
 
+@test "a test file never takes the training file's labels, and need have none" {
+    pipeline "$SVM"
+    column text <train.tsv >train.txt
+    column label <train.tsv | sed 's/1/AG/; s/0/NAG/' >labels.txt
+    sed -n 101,180p "$SAMPLE" | cut -f3 >test.txt
+    for labels in '--input-option --labels=labels.txt' \
+        '--input-option --labels --input-option labels.txt'; do
+        # shellcheck disable=SC2086 # several words
+        runpipe $labels --input-option --positive=AG p.yaml experiment out train.txt test.txt 2>said
+        same "$(column prediction <out/predictions.tsv | wc -l)" 80
+        [ ! -e out/metrics.tsv ]
+        run ! grep -- --positive said
+    done
+}
+
 @test "test texts that occur in training earn a warning" {
     pipeline "$SVM"
     runpipe p.yaml experiment out train.tsv test.tsv 2>err.txt
@@ -98,8 +113,6 @@ is_gone() {
     refuses 1 'cannot set "svm.cost"' runpipe --set svm.cost=1 p.yaml cross-validate
     refuses 1 'no "vectors" among its files' runpipe --set vectors=x p.yaml cross-validate
     refuses 2 'unknown action "fit"' runpipe p.yaml fit
-    refuses 2 '--labels belongs to the training file' runpipe --input-option --labels=l.txt \
-        p.yaml experiment out a.txt b.txt
     refuses 2 'train needs the folder' runpipe p.yaml train
 }
 
