@@ -3,20 +3,33 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/stream/output.h"
 
 enum { READ_SIZE = 128 * 1024 };
 
+static bool are_one_file(int a, int b)
+{
+    struct stat first, second;
+
+    return a != b && fstat(a, &first) == 0 && S_ISREG(first.st_mode) && fstat(b, &second) == 0
+        && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 bool source_open(struct source *source, const char *path, struct output *tied, struct error *err)
 {
     *source = (struct source){.fd = STDIN_FILENO, .name = "stdin", .tied = tied};
-    if (path == NULL || strcmp(path, "-") == 0)
-        return true;
-    source->name = path;
-    source->fd = open(path, O_RDONLY | O_CLOEXEC);
-    return source->fd >= 0 || error_errno(err, path, "open");
+    if (path != NULL && strcmp(path, "-") != 0) {
+        source->name = path;
+        source->fd = open(path, O_RDONLY | O_CLOEXEC);
+        if (source->fd < 0)
+            return error_errno(err, path, "open");
+    }
+    /* A filter that appended to its own input would read on until the disk was full. */
+    return tied == NULL || !are_one_file(source->fd, tied->fd)
+        || error_at(err, source->name, 0, "this file is also the output; write to another");
 }
 
 void source_close(struct source *source)

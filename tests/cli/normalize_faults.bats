@@ -130,6 +130,18 @@ end_feed() {
     same "$output" $'id\traw\ttext'
 }
 
+@test "a file is never appended to itself" {
+    normalize "$SAMPLE" | tee copy.tsv >in.tsv
+    refuses 1 'in.tsv: this file is also the output' bash -c 'normalize in.tsv >>in.tsv'
+    refuses 1 'stdin: this file is also the output' bash -c 'tsvexport --to tsv <in.tsv >>in.tsv'
+    cmp in.tsv copy.tsv
+}
+
+@test "a stream's line past the limit is refused without being read to its end" {
+    [ -n "${SANITIZED:-}" ] || ulimit -v 700000
+    refuses 1 'stdin:2: a line of over 256 MiB' tsvexport --to csv < <(echo text && cat /dev/zero)
+}
+
 @test "a failure reaches a second normalize" {
     run bash -c "printf 'hola\n\xff\n' | normalize | normalize"
     same "$status" 1
