@@ -162,7 +162,9 @@ static void parse_options(const struct program *program, int argc, char **argv)
         }
         if (found == ':')
             program_misused("%s needs a value", argv[optind - 1]);
-        if (found == '?' && optopt > 0 && optopt < FIRST_OPTION)
+        if (found == '?' && optopt >= FIRST_OPTION)
+            program_misused("--%s takes no value", program->options[optopt - FIRST_OPTION].name);
+        if (found == '?' && optopt > 0)
             program_misused("unknown option -%c", optopt);
         if (found == '?')
             program_misused("unknown option %s", argv[optind - 1]);

@@ -31,6 +31,18 @@ serve() {
     holds "$(awk '$1 == "f1_off" { print $2 }' metrics.tsv) > 0.7"
     [ -s model ]
     grep -F 'Run 1: linguistic' report.html
+    "$ROOT/scripts/results-table" .. | grep 'its scores say little'
+}
+
+@test "the other runs train on one file and score another" {
+    sed -n 1,61p "$SAMPLE" >train.tsv
+    sed -n '1p;62,81p' "$SAMPLE" >test.tsv
+    for name in fast run2 run3; do
+        [ $name = fast ] || command -v nntrain || continue
+        run_make $name TRAIN="$PWD/train.tsv" TEST="$PWD/test.tsv"
+        same "$(column id <"my out/$name/predictions.tsv")" "$(column id <test.tsv)"
+        grep -x $'rows\t20' "my out/$name/metrics.tsv"
+    done
 }
 
 @test "paths with spaces and quotes work, and the options suit a test file without labels" {

@@ -59,6 +59,7 @@ END
 }
 
 @test "mistakes are named" {
+    refuses 2 '--exact takes no value' tsvexport --to csv --exact=yes
     verdicts >in
     refuses 2 --to tsvexport in
     refuses 2 NO,YES tsvexport --to csv --label-names OFF in
