@@ -52,7 +52,7 @@ static uint32_t *add_common_words(struct names *vocabulary, const struct vectors
     return spellings;
 }
 
-VECTORISED static void standardise(float *vector, size_t width)
+VECTORISED static void rescale_vector(float *vector, size_t width)
 {
     double squares = 0;
 
@@ -79,7 +79,7 @@ static bool copy_vectors(struct embedding *embedding, const struct vectors *vect
             name = vectors_word(vectors, spellings[word] - 1);
         if (!vectors_lookup(vectors, name, vector, err))
             return false;
-        standardise(vector, vectors->width);
+        rescale_vector(vector, vectors->width);
         floats_round(embedding->own_vectors + word * embedding->shape.width, vector,
                      vectors->width);
     }
