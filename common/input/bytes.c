@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <iconv.h>
-#include <poll.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -24,22 +23,6 @@ struct conversion {
     iconv_t state;
     size_t unit; /* bytes to step over at a fault, so as to stay aligned */
 };
-
-static char *stage_room(struct source *stage, size_t room)
-{
-    if (stage->taken > 0) {
-        stage->block.len -= stage->taken;
-        memmove(stage->block.data, stage->block.data + stage->taken, stage->block.len);
-        stage->taken = 0;
-    }
-    return buffer_reserve(&stage->block, room + SOURCE_SLACK);
-}
-
-static void stage_filled(struct source *stage, char *end)
-{
-    memset(end, 0, SOURCE_SLACK);
-    stage->block.len = (size_t)(end - stage->block.data);
-}
 
 static bool gunzip_has_work(const struct bytes *in)
 {
@@ -67,13 +50,13 @@ static bool gunzip_fill(struct bytes *in, struct error *err)
     }
     state->next_in = (const Bytef *)packed.data;
     state->avail_in = (uInt)packed.len;
-    state->next_out = (Bytef *)stage_room(&gunzip->out, BLOCK);
+    state->next_out = (Bytef *)source_make_room(&gunzip->out, BLOCK);
     state->avail_out = BLOCK;
 
     int status = inflate(state, Z_SYNC_FLUSH);
 
     in->file.taken += packed.len - state->avail_in;
-    stage_filled(&gunzip->out, (char *)state->next_out);
+    source_filled_to(&gunzip->out, (char *)state->next_out);
     gunzip->inside_member = status != Z_STREAM_END;
     gunzip->has_more = gunzip->inside_member && state->avail_out == 0;
     if (status == Z_STREAM_END)
@@ -89,7 +72,7 @@ static void convert(struct conversion *conversion)
     char *from = (char *)given.data;
     size_t left = given.len;
     size_t room = 4 * left + BLOCK; /* no character takes more than four bytes */
-    char *to = stage_room(&conversion->out, room);
+    char *to = source_make_room(&conversion->out, room);
 
     while (left > 0 && iconv(conversion->state, &from, &left, &to, &room) == (size_t)-1) {
         if (errno == E2BIG || room == 0 || (errno == EINVAL && !conversion->from->ended))
@@ -103,7 +86,7 @@ static void convert(struct conversion *conversion)
     }
     conversion->from->taken += given.len - left;
     conversion->out.ended = conversion->from->ended && left == 0;
-    stage_filled(&conversion->out, to);
+    source_filled_to(&conversion->out, to);
 }
 
 bool bytes_fill(struct bytes *in, struct error *err)
@@ -117,8 +100,7 @@ bool bytes_fill(struct bytes *in, struct error *err)
 
 bool bytes_arrive(const struct bytes *in, int milliseconds)
 {
-    return gunzip_has_work(in)
-        || poll(&(struct pollfd){.fd = in->file.fd, .events = POLLIN}, 1, milliseconds) > 0;
+    return gunzip_has_work(in) || source_await(&in->file, milliseconds);
 }
 
 static bool start_gunzip(struct bytes *in, struct error *err)

@@ -39,39 +39,45 @@ void source_close(struct source *source)
     buffer_free(&source->block);
 }
 
-static bool await(const struct source *source, int milliseconds)
+bool source_await(const struct source *source, int milliseconds)
 {
     return poll(&(struct pollfd){.fd = source->fd, .events = POLLIN}, 1, milliseconds) > 0;
 }
 
-bool source_is_ready(const struct source *source)
-{
-    return await(source, 0);
-}
-
-bool source_fill(struct source *source, struct error *err)
+char *source_make_room(struct source *source, size_t room)
 {
     struct buffer *block = &source->block;
 
-    if (source->tied != NULL && source->tied->committed > 0 && !source_is_ready(source)
-        && !output_flush(source->tied, err))
-        return false;
     if (source->taken > 0) {
         block->len -= source->taken;
         memmove(block->data, block->data + source->taken, block->len);
         source->taken = 0;
     }
-    char *room = buffer_reserve(block, READ_SIZE + SOURCE_SLACK);
+    return buffer_reserve(block, room + SOURCE_SLACK);
+}
+
+void source_filled_to(struct source *source, char *end)
+{
+    memset(end, 0, SOURCE_SLACK);
+    source->block.len = (size_t)(end - source->block.data);
+}
+
+bool source_fill(struct source *source, struct error *err)
+{
+    if (source->tied != NULL && source->tied->committed > 0 && !source_await(source, 0)
+        && !output_flush(source->tied, err))
+        return false;
+
+    char *room = source_make_room(source, READ_SIZE);
     ssize_t count;
 
     /* EAGAIN: some runtimes hand their children a descriptor that does not block. */
     while ((count = read(source->fd, room, READ_SIZE)) < 0) {
         if (errno != EINTR && errno != EAGAIN)
             return error_errno(err, source->name, "read");
-        await(source, -1);
+        source_await(source, -1);
     }
-    memset(room + count, 0, SOURCE_SLACK);
-    block->len += (size_t)count;
+    source_filled_to(source, room + count);
     source->ended = count == 0;
     return true;
 }

@@ -36,7 +36,12 @@ static inline struct span source_unread(const struct source *source)
 /* Reads once, adding to the unread bytes or setting `ended`. */
 MUST_USE bool source_fill(struct source *source, struct error *err);
 
-/* Whether source_fill would return at once. */
-bool source_is_ready(const struct source *source);
+/* Waits that long at most, and returns whether source_fill would now return at once. */
+bool source_await(const struct source *source, int milliseconds);
+
+/* For a source whose bytes are made and not read, as by gunzip: write up to `room` of them where
+ * the first says, and give the second their end. */
+char *source_make_room(struct source *source, size_t room);
+void source_filled_to(struct source *source, char *end);
 
 #endif

@@ -59,7 +59,7 @@ bool stream_would_block(struct stream *in)
     struct error left_for_stream_next = {0};
 
     while (find_line_end(in) == NULL && !in->source.ended && in->searched <= STREAM_MAX_LINE)
-        if (!source_is_ready(&in->source) || !source_fill(&in->source, &left_for_stream_next))
+        if (!source_await(&in->source, 0) || !source_fill(&in->source, &left_for_stream_next))
             return true;
     return false;
 }

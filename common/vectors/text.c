@@ -17,7 +17,7 @@ enum {
     PARSED_AT_ONCE = 16 * 1024 * 1024, /* bytes of file */
 };
 
-struct lines {
+struct vec_lines {
     struct bytes *bytes;
     size_t number;
     size_t offset, next_offset; /* of this line and the next, in the file */
@@ -32,7 +32,7 @@ static struct span without_trailing_space(struct span line)
 }
 
 /* False at the end, and on failure, which sets err. */
-static bool next_line(struct lines *lines, struct span *line, struct error *err)
+static bool next_line(struct vec_lines *lines, struct span *line, struct error *err)
 {
     struct span unread, rest;
 
@@ -113,7 +113,7 @@ static bool parse_count(struct span text, uint64_t *count)
     return ok && (double)*count == value;
 }
 
-static bool refuse_first_line(const struct vectors *vectors, const struct lines *lines,
+static bool refuse_first_line(const struct vectors *vectors, const struct vec_lines *lines,
                               struct span line, struct error *err)
 {
     struct span start = lines->bytes->gunzip != NULL ? line : vectors->file;
@@ -135,7 +135,7 @@ static bool refuse_first_line(const struct vectors *vectors, const struct lines 
     return error_at(err, vectors->path, 0, "this is %s, not word vectors; " VECTORS_CURE, found);
 }
 
-static bool read_shape(struct vectors *vectors, struct lines *lines, uint64_t *count,
+static bool read_shape(struct vectors *vectors, struct vec_lines *lines, uint64_t *count,
                        struct error *err)
 {
     struct span line;
@@ -176,7 +176,7 @@ static bool map_spool(struct vectors *vectors, struct output *spool, struct erro
 }
 
 /* Leaves the values in line. */
-static bool take_word(struct vectors *vectors, const struct lines *lines, struct span *line,
+static bool take_word(struct vectors *vectors, const struct vec_lines *lines, struct span *line,
                       struct error *err)
 {
     size_t nvalues = count_spaces(*line);
@@ -196,7 +196,7 @@ static bool take_word(struct vectors *vectors, const struct lines *lines, struct
 }
 
 /* Memory grows with the rows found, never with the count that the file claims. */
-static bool read_rows(struct vectors *vectors, struct lines *lines, size_t wanted,
+static bool read_rows(struct vectors *vectors, struct vec_lines *lines, size_t wanted,
                       struct output *spool, struct error *err)
 {
     bool parse_later =
@@ -222,7 +222,7 @@ static bool read_rows(struct vectors *vectors, struct lines *lines, size_t wante
     return !error_is_set(err);
 }
 
-static bool check_count(const struct vectors *vectors, struct lines *lines, size_t promised,
+static bool check_count(const struct vectors *vectors, struct vec_lines *lines, size_t promised,
                         struct error *err)
 {
     struct span line;
@@ -243,7 +243,7 @@ static bool check_count(const struct vectors *vectors, struct lines *lines, size
 bool vectors_read_text(struct vectors *vectors, size_t max_words, struct output *spool,
                        struct error *err)
 {
-    struct lines lines = {.bytes = bytes_open(vectors->path, NULL, NULL, err)};
+    struct vec_lines lines = {.bytes = bytes_open(vectors->path, NULL, NULL, err)};
     uint64_t promised = 0;
     bool ok = lines.bytes != NULL && read_shape(vectors, &lines, &promised, err)
         && read_rows(vectors, &lines, promised < max_words ? promised : max_words, spool, err)
