@@ -155,3 +155,12 @@ values() {
     exec {input}>&-
     same "$row" $'1\ta\t0.6\t0.8'
 }
+
+@test "memory follows the rows of compiled vectors that are used" {
+    [ -z "${SANITIZED:-}" ] || skip 'the sanitizers add memory of their own'
+    awk -v row="$(printf ' 1%.0s' {1..300})" \
+        'BEGIN { print 100000, 300; for (i = 1; i <= 100000; i++) print "w" i row }' >v.vec
+    embed --compile v.vec v.vectors
+    texts 'w1 w100000' | env time -f %M -o kilobytes embed v.vectors >/dev/null
+    holds "$(cat kilobytes) * 1024 < $(wc -c <v.vectors) / 4"
+}
