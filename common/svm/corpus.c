@@ -8,27 +8,45 @@
 /* In a corpus of this many rows, an n-gram that only one has is noise. */
 enum { ROWS_TO_SPARE = 1000 };
 
-static bool is_excluded(struct arguments patterns, struct span name)
+static bool mark_excluded(bool *excluded, const char *pattern, const struct stream *in,
+                          struct error *err)
 {
-    for (size_t i = 0; i < patterns.count; i++)
-        if (fnmatch(patterns.items[i], name.data, 0) == 0)
-            return true;
-    return false;
+    bool matched = false;
+
+    for (uint32_t column = 0; column < in->columns.count; column++) {
+        struct span name = names_get(&in->columns, column);
+
+        if (column_is_feature(name) && fnmatch(pattern, name.data, 0) == 0)
+            matched = excluded[column] = true;
+    }
+    return matched
+        || error_at(err, in->name, 1,
+                    "no feature matches \"%s\"; give --exclude one pattern like 'lf.topics.*'",
+                    pattern);
+}
+
+static bool choose_features(struct names *chosen, struct arguments patterns,
+                            const struct stream *in, struct error *err)
+{
+    bool *excluded = allocate(in->columns.count, sizeof *excluded);
+    bool ok = true;
+
+    for (size_t i = 0; ok && i < patterns.count; i++)
+        ok = mark_excluded(excluded, patterns.items[i], in, err);
+    for (uint32_t column = 0; column < in->columns.count; column++)
+        if (column_is_feature(names_get(&in->columns, column)) && !excluded[column])
+            names_add(chosen, names_get(&in->columns, column));
+    free(excluded);
+    return ok;
 }
 
 static bool open_examples(struct corpus *corpus, const struct stream *in,
                           const struct svm_options *options, struct error *err)
 {
     struct names chosen = {0};
-
-    for (uint32_t column = 0; column < in->columns.count; column++) {
-        struct span name = names_get(&in->columns, column);
-
-        if (column_is_feature(name) && !is_excluded(options->excluded, name))
-            names_add(&chosen, name);
-    }
     const struct names *features = corpus->base != NULL ? &corpus->base->feature_names : &chosen;
-    bool ok = examples_open(&corpus->examples, in, features, options->group, err)
+    bool ok = choose_features(&chosen, options->excluded, in, err)
+        && examples_open(&corpus->examples, in, features, options->group, err)
         && (features->count > 0 || !options->no_ngrams
             || error_at(err, in->name, 1,
                         "nothing to learn from: no lf.* or emb.* columns, and no n-grams; "
