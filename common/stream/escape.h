@@ -8,7 +8,8 @@
 void cell_put(struct buffer *out, struct span text);
 
 /* The text of a cell: the cell itself if it holds no escape, else a copy in scratch, which is
- * overwritten and has the same slack after it as a cell. A backslash that starts no escape is text. */
+ * overwritten and has the same slack after it as a cell. A backslash that starts no escape is text.
+ */
 struct span cell_text(struct span cell, struct buffer *scratch);
 
 #endif
