@@ -38,13 +38,13 @@ MUST_USE static inline bool parse_number(struct span text, double *value)
     size_t decimals = 0;
     int64_t digits = 0;
 
-    for (; at < text.len && (unsigned char)(text.data[at] - '0') < 10; at++)
+    for (; at < text.len && is_ascii_digit(text.data[at]); at++)
         digits = digits * 10 + (text.data[at] - '0');
     if (at == (size_t)negative)
         return parse_number_slowly(text, value);
     if (at < text.len && text.data[at] == '.') {
         decimals = text.len - ++at;
-        for (; at < text.len && (unsigned char)(text.data[at] - '0') < 10; at++)
+        for (; at < text.len && is_ascii_digit(text.data[at]); at++)
             digits = digits * 10 + (text.data[at] - '0');
     }
     if (at < text.len)

@@ -72,6 +72,11 @@ static inline struct span span_cut(struct span *rest, char separator)
     return piece;
 }
 
+static inline bool is_ascii_digit(char byte)
+{
+    return (unsigned char)(byte - '0') < 10;
+}
+
 static inline bool is_ascii_space(char byte)
 {
     return byte == ' ' || (byte >= '\t' && byte <= '\r');

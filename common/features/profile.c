@@ -38,7 +38,7 @@ static const struct {
     {F_TRADE_MARK, "©®™"},
 };
 
-void feature_set_add(struct feature_set *set, size_t feature)
+static void feature_set_add(struct feature_set *set, size_t feature)
 {
     for (size_t i = 0; i < set->count; i++)
         if (set->items[i] == feature)

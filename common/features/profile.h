@@ -42,8 +42,6 @@ struct feature_set {
     uint16_t items[UINT8_MAX];
 };
 
-void feature_set_add(struct feature_set *set, size_t feature);
-
 /* Adds the coded features that follow from a word's class, inflection and spelling. */
 void add_word_features(struct feature_set *set, const struct word *word,
                        const struct reading *reading, uint64_t traits);

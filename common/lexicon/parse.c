@@ -285,7 +285,7 @@ bool lexicon_parse(struct lexicon *lexicon, uint32_t list, struct span text, str
     struct parser parser = {.lexicon = lexicon, .list = list, .line = 1, .err = err};
     bool ok = true;
 
-    text = span_after(text, span_starts(text, "\xEF\xBB\xBF") ? 3 : 0);
+    text = without_byte_order_mark(text);
     /* Old Macintosh editors end a line with a carriage return alone. */
     char line_end = memchr(text.data, '\n', text.len) != NULL ? '\n' : '\r';
 

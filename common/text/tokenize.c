@@ -18,11 +18,6 @@ static bool is_one_of(char byte, const char *set)
     return false;
 }
 
-static bool is_digit(char byte)
-{
-    return (unsigned char)(byte - '0') < 10;
-}
-
 static bool is_ascii_letter(char byte)
 {
     return (unsigned char)((byte | 0x20) - 'a') < 26;
@@ -30,7 +25,7 @@ static bool is_ascii_letter(char byte)
 
 static bool is_ascii_alnum(char byte)
 {
-    return is_ascii_letter(byte) || is_digit(byte);
+    return is_ascii_letter(byte) || is_ascii_digit(byte);
 }
 
 static enum character_class class_at(const char *at, const char *end)
@@ -80,7 +75,7 @@ static const char *skip_mask(const char *word, const char *at, const char *end)
         after++;
     size_t len = (size_t)(after - at);
 
-    if (len == 0 || is_digit(at[-1]))
+    if (len == 0 || is_ascii_digit(at[-1]))
         return at;
     if (class_at(after, end) != CHARACTER_LETTER) {
         while (after > at && after[-1] == '!')
@@ -128,12 +123,12 @@ static const char *scan_number(const char *at, const char *end)
 {
     const char *after = at;
 
-    while (after < end && is_digit(*after))
+    while (after < end && is_ascii_digit(*after))
         after++;
     if (class_at(after, end) == CHARACTER_LETTER)
         return at;
-    while (end - after > 1 && is_one_of(*after, ".,:/-") && is_digit(after[1]))
-        for (after++; after < end && is_digit(*after);)
+    while (end - after > 1 && is_one_of(*after, ".,:/-") && is_ascii_digit(after[1]))
+        for (after++; after < end && is_ascii_digit(*after);)
             after++;
     return after;
 }
