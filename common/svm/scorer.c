@@ -5,7 +5,7 @@
 /* A passage is a phrase or a sentence's worth of terms, starting anywhere, since people do not
  * always punctuate. It is scored as if some neutral words came with it: out of their context, a
  * few words should prove less than they would as a post. Stored models depend on these values. */
-enum { SHORT_PASSAGE = 4, LONG_PASSAGE = 16, PASSAGE_PADDING = 10 };
+enum { SHORT_PASSAGE = 4, LONG_PASSAGE = 16, PASSAGE_PADDING = 24 };
 
 /* Past this, a post's length and rates are unlike any in training, and only passages count. */
 enum { LONGEST_WHOLE = 96 };
@@ -60,7 +60,8 @@ static void consider_passages(struct scorer *scorer, struct judgement *best)
 {
     const struct svm_settings *settings = &scorer->model->settings;
     double bias = settings->biases[SCOPE_PASSAGE]
-        - settings->length_penalty * log2((double)scorer->post.count / LONG_PASSAGE);
+        - settings->length_penalty
+            * log2((double)scorer->post.count / (LONG_PASSAGE + PASSAGE_PADDING));
 
     sum_terms(scorer, SCOPE_PASSAGE);
     consider_passages_of(scorer, SHORT_PASSAGE, bias, best);
@@ -92,15 +93,20 @@ struct judgement scorer_judge(struct scorer *scorer, struct feature_row features
                               const struct words *words)
 {
     size_t passages_above = scorer->model->settings.passages_above;
-    struct judgement best = {.score = -INFINITY};
+    struct judgement passage = {.score = -INFINITY};
 
     read_post(scorer, words);
     if (passages_above == 0 || scorer->post.count <= passages_above)
         return judge_whole(scorer, SCOPE_POST, features);
-    if (scorer->post.count <= LONGEST_WHOLE)
-        best = judge_whole(scorer, SCOPE_POST, features);
-    consider_passages(scorer, &best);
-    return best;
+    consider_passages(scorer, &passage);
+    if (scorer->post.count > LONGEST_WHOLE)
+        return passage;
+
+    struct judgement whole = judge_whole(scorer, SCOPE_POST, features);
+
+    /* The worst few words of a harmless post look worse than the post is, so they overrule the
+     * whole only to flag it. */
+    return passage.score > fmax(whole.score, 0) ? passage : whole;
 }
 
 double scorer_score_whole(struct scorer *scorer, enum scope scope, struct feature_row features,
