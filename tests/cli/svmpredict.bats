@@ -87,10 +87,10 @@ on_terminal() {
 }
 
 @test "reasons quote words as they were typed" {
-    posts '@usuario eres un 1d10t4 y me das ASCO' | svmpredict --explain | column reasons >reasons
-    grep -q '1d10t4=+' reasons
-    grep -q 'ASCO=+' reasons
-    grep -q 'lf\.[a-z_.]*=[+-]' reasons
+    posts '@usuario eres un 1d10t4 y me das ASCO' | svmpredict --explain | column reasons >listed
+    grep -q '1d10t4=+' listed
+    grep -q 'ASCO=+' listed
+    grep -q 'lf\.[a-z_.]*=[+-]' listed
 }
 
 @test "an insult in a long post is found and named, and a long harmless post passes" {
