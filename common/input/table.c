@@ -106,7 +106,8 @@ bool table_start(struct reader *in, struct error *err)
     else if (!read_names(in, err))
         return false;
 
-    enum likeness likeness = header_likeness(&in->header);
+    /* Our lines never end in a carriage return alone, so a newline in such a file is text. */
+    enum likeness likeness = in->lines.newline == '\n' ? header_likeness(&in->header) : NOT_OURS;
 
     in->ours = likeness == SURELY_OURS || (likeness == MAYBE_OURS && first_row_is_ours(in));
     return true;

@@ -31,10 +31,10 @@ metric() {
 
 @test "both networks learn what holds on rows they have not seen" {
     for arch in cnn bilstm; do
-        train "$arch" --cross-validate 3 <"$STREAM" >folds.tsv
+        train "$arch" --epochs 8 --cross-validate 3 <"$STREAM" >folds.tsv
         same "$(column id <folds.tsv)" "$(column id <"$STREAM")"
         same "$(column fold <folds.tsv | sort -u | xargs)" "1 2 3"
-        holds "$(evaluate folds.tsv | metric roc_auc) > 0.62"
+        holds "$(evaluate folds.tsv | metric roc_auc) > 0.75"
     done
 }
 

@@ -204,6 +204,11 @@ END
     fails 'h\x00o\x00y\x00\n\x00' 'such as UTF-16'
 }
 
+@test "a table with our column names and old Macintosh line ends still gets its text escaped" {
+    printf 'id\traw\ttext\tlf.a\r1\tuno\ndos\tuno dos\t0\r' | normalize --text-column raw >out
+    same "$(column raw <out)" 'uno\ndos'
+}
+
 @test "gzip: members are joined, and damage is refused" {
     { echo a | gzip && echo b | gzip && printf '\0\0'; } >in.gz
     gives '' 'id|raw|text/1|a|a/2|b|b' in.gz
