@@ -28,6 +28,7 @@ predict() {
 
 training=$(nntrain --arch bert --checkpoint "$checkpoint" --epochs 1 --threads "$threads" \
     --verbose "$work/model" <"$work/train" 2>&1 | tee /dev/stderr | awk 'END { print $(NF - 1) }')
+predict none >/dev/null # brings the model into the cache
 prediction=$(predict test)
 loading=$(predict none)
 
