@@ -4,10 +4,11 @@
 # id, label and text. PYTHON_TORCH names a Python with torch, transformers and scikit-learn.
 #
 # Both sides train on the same rows for STEPS batches of 32, then predict the same other rows.
-# Loading is left out on both. On two cores the default takes under 4 minutes, and 100 steps 13.
+# Loading is left out on both. PyTorch allocates its optimiser in its first step, so few steps
+# flatter us a little. On two cores, allow 4 minutes for the default and 20 for 100 steps.
 set -euo pipefail
 
-checkpoint=$1 corpus=$2 steps=${3:-20}
+checkpoint=$1 corpus=$2 steps=${3:-12}
 threads=${THREADS:-2}
 root=$(cd "$(dirname "$0")/../.." && pwd)
 export PATH=${BIN:-$root/bin}:$PATH LC_ALL=C
