@@ -16,11 +16,20 @@ static bool has_later_columns(const struct header *header)
     return prediction && probability;
 }
 
+/* We would have escaped it. */
+static bool has_bare_return(const struct header *header)
+{
+    for (size_t i = 0; i < header->count; i++)
+        if (memchr(header->names[i].data, '\r', header->names[i].len) != NULL)
+            return true;
+    return false;
+}
+
 enum likeness header_likeness(const struct header *header)
 {
     uint32_t raw = header_find(header, "raw"), text = header_find(header, "text");
 
-    if (raw == NO_COLUMN || text == NO_COLUMN)
+    if (raw == NO_COLUMN || text == NO_COLUMN || has_bare_return(header))
         return NOT_OURS;
     if (text == raw + 1 && has_later_columns(header))
         return SURELY_OURS;

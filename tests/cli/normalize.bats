@@ -209,6 +209,11 @@ END
     same "$(column raw <out)" 'uno\ndos'
 }
 
+@test "a carriage return in a header that looks like ours is escaped" {
+    printf 'title\nid\traw\ttext\tlf.a\tx\ry\n1\tuno\tuno\t0\t2\n' | normalize --text-column raw >out
+    same "$(head -n 1 out | awk -F'\t' '{ print $NF }')" 'x\ry'
+}
+
 @test "gzip: members are joined, and damage is refused" {
     { echo a | gzip && echo b | gzip && printf '\0\0'; } >in.gz
     gives '' 'id|raw|text/1|a|a/2|b|b' in.gz
