@@ -190,5 +190,6 @@ void disambiguate(const struct tagger *tagger, struct post *post)
         }
         term->reading = choose_reading(term, classes);
         term->morphology = term->reading->morphology;
+        __builtin_prefetch(term->reading->profile);
     }
 }

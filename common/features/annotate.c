@@ -48,6 +48,7 @@ bool annotate(struct extractor *extractor, struct stream *in, enum view view, st
     bool ok = (column != NO_COLUMN || stream_require(in, "text", &column, err))
         && put_header(&extractor->catalogue, in, view, &relay, out, err);
 
+    output_write_behind(out);
     while (ok && stream_next(in, err) && stream_text(in, column, &scratch, &text, err)) {
         const struct post *post = extract(extractor, text);
 

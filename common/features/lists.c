@@ -39,11 +39,20 @@ static void step(struct walk *walk, const uint32_t *nodes, size_t nnodes, const 
 
     walk->nreached = 0;
     for (size_t n = 0; n < nnodes; n++) {
-        if (edge_may_exist(walk->lexicon, nodes[n], ANY_WORD))
+        const uint32_t *symbols = profile_symbols(profile);
+        bool by_class = edge_may_exist(walk->lexicon, nodes[n], ANY_WORD);
+
+        /* Nearly every step fails, and this finds out with one branch. A word with fewer than
+         * two symbols tests stray numbers, which can only send it the slow way. */
+        if (!((int)by_class | (profile->nsymbols > 2)
+              | edge_may_exist(walk->lexicon, nodes[n], symbols[0])
+              | edge_may_exist(walk->lexicon, nodes[n], symbols[1])))
+            continue;
+        if (by_class)
             follow(walk, nodes[n], ANY_WORD, classes, false);
         for (size_t i = 0; i < profile->nsymbols; i++)
-            if (edge_may_exist(walk->lexicon, nodes[n], profile_symbols(profile)[i]))
-                follow(walk, nodes[n], profile_symbols(profile)[i], classes, i < profile->nforms);
+            if (edge_may_exist(walk->lexicon, nodes[n], symbols[i]))
+                follow(walk, nodes[n], symbols[i], classes, i < profile->nforms);
     }
 }
 

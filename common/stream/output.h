@@ -12,6 +12,7 @@ struct output {
     struct buffer pending;
     size_t committed; /* how much of pending is whole records */
     bool guarded;     /* a terminal: control characters but tabs and line ends are shown as ? */
+    struct courier *courier; /* may be NULL */
 };
 
 /* Large enough to make system calls rare, small enough to stay in the cache. */
@@ -20,6 +21,12 @@ enum { OUTPUT_BLOCK = 128 * 1024 };
 /* fd and name are borrowed. */
 struct output output_open(int fd, const char *name);
 
+/* For a filter that writes far more than it reads: full blocks are written by a second thread,
+ * if there is a core for one. */
+void output_write_behind(struct output *out);
+
+MUST_USE bool output_send_block(struct output *out, struct error *err);
+
 /* Writes the whole records; an unfinished one stays pending. */
 MUST_USE bool output_flush(struct output *out, struct error *err);
 
@@ -27,7 +34,7 @@ MUST_USE bool output_flush(struct output *out, struct error *err);
 MUST_USE static inline bool output_commit(struct output *out, struct error *err)
 {
     out->committed = out->pending.len;
-    return out->committed < OUTPUT_BLOCK || output_flush(out, err);
+    return out->committed < OUTPUT_BLOCK || output_send_block(out, err);
 }
 
 MUST_USE static inline bool output_end_row(struct output *out, struct error *err)
