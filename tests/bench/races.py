@@ -136,7 +136,7 @@ class Races:
             f"`normalize | umustats | svmtrain`, {count_rows(corpus)}",
             "scikit-learn, the same search",
             Pipeline(*FEATURES, ["svmtrain", model], source=corpus),
-            [self.inputs.python("sklearn"), PEERS / "tfidf_svm.py", corpus, model],
+            [self.inputs.python("sklearn"), PEERS / "tfidf_svm.py", corpus, f"{model}.peer"],
         )
 
     def keras(self, *words: str | Path | int) -> Command:
