@@ -6,13 +6,19 @@
 static const char *const NAME_FOR[NROLES] = {
     [ROLE_TEXT] = "raw", [ROLE_LABEL] = "label", [ROLE_ID] = "id"};
 
+/* Our own stream, unless the user has picked another of its columns as the text. */
+static bool passes_unchanged(const struct reader *in)
+{
+    return in->ours && in->roles.column[ROLE_TEXT] == header_find(&in->header, "raw");
+}
+
 /* Predictors rename the columns that they write, but would trust a `note` or a feature. */
 static bool is_needed(const struct reader *in, struct span name)
 {
     if (span_is(name, "id") || span_is(name, "label") || span_is(name, "raw"))
         return true;
     if (span_is(name, "text"))
-        return !in->ours || in->roles.column[ROLE_TEXT] != header_find(&in->header, "raw");
+        return !passes_unchanged(in);
     return !in->ours
         && (span_is(name, "note") || column_is_feature(name) || span_starts(name, "tok."));
 }
@@ -106,13 +112,13 @@ void layout_settle(struct layout *layout, const struct reader *first)
         options->labels_path != NULL || names_find(&added, SPAN("label")) != NAME_MISSING;
 
     *columns = (struct names){0};
-    if (first->ours)
+    if (passes_unchanged(first))
         add_all(columns, &added);
     layout->id = names_add(columns, SPAN("id"));
     layout->label = labelled ? names_add(columns, SPAN("label")) : NO_COLUMN;
     layout->raw = names_add(columns, SPAN("raw"));
     layout->text = names_add(columns, SPAN("text"));
-    if (!first->ours)
+    if (!passes_unchanged(first))
         add_all(columns, &added);
     layout->note = options->rejects_path != NULL ? names_add(columns, SPAN("note")) : NO_COLUMN;
     layout->source = allocate(columns->count, sizeof *layout->source);

@@ -214,6 +214,13 @@ END
     same "$(head -n 1 out | awk -F'\t' '{ print $NF }')" 'x\ry'
 }
 
+@test "our own stream with another column as its text gets the usual order of columns" {
+    printf 'title\tid\traw\ttext\nHola\t1\tuno\tuno\n' | normalize --text-column title >out
+    same "$(head -n 1 out | xargs)" 'id raw text input.raw input.text'
+    normalize out >again
+    cmp again out
+}
+
 @test "gzip: members are joined, and damage is refused" {
     { echo a | gzip && echo b | gzip && printf '\0\0'; } >in.gz
     gives '' 'id|raw|text/1|a|a/2|b|b' in.gz
