@@ -12,6 +12,12 @@ static bool passes_unchanged(const struct reader *in)
     return in->ours && in->roles.column[ROLE_TEXT] == header_find(&in->header, "raw");
 }
 
+/* A header that had lines above it might not be taken for one at the top of a file. */
+static bool keeps_its_order(const struct reader *in)
+{
+    return passes_unchanged(in) && in->header_line == 1;
+}
+
 /* Predictors rename the columns that they write, but would trust a `note` or a feature. */
 static bool is_needed(const struct reader *in, struct span name)
 {
@@ -112,13 +118,13 @@ void layout_settle(struct layout *layout, const struct reader *first)
         options->labels_path != NULL || names_find(&added, SPAN("label")) != NAME_MISSING;
 
     *columns = (struct names){0};
-    if (passes_unchanged(first))
+    if (keeps_its_order(first))
         add_all(columns, &added);
     layout->id = names_add(columns, SPAN("id"));
     layout->label = labelled ? names_add(columns, SPAN("label")) : NO_COLUMN;
     layout->raw = names_add(columns, SPAN("raw"));
     layout->text = names_add(columns, SPAN("text"));
-    if (!passes_unchanged(first))
+    if (!keeps_its_order(first))
         add_all(columns, &added);
     layout->note = options->rejects_path != NULL ? names_add(columns, SPAN("note")) : NO_COLUMN;
     layout->source = allocate(columns->count, sizeof *layout->source);

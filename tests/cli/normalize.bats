@@ -221,6 +221,12 @@ END
     cmp again out
 }
 
+@test "the output never opens with the bytes of a zip file" {
+    printf 'title\nPK\3\4\traw\ttext\tlf.a\n1\tuno\tuno\t0\n' | normalize >out
+    normalize out >again
+    cmp again out
+}
+
 @test "gzip: members are joined, and damage is refused" {
     { echo a | gzip && echo b | gzip && printf '\0\0'; } >in.gz
     gives '' 'id|raw|text/1|a|a/2|b|b' in.gz
