@@ -253,6 +253,9 @@ static bool is_json(struct lines *in, struct line line)
     if (has_extension(in, ".json") || has_extension(in, ".jsonl") || has_extension(in, ".ndjson")
         || looks_like_json(line_text(in, line)))
         return true;
+    /* With a tab, it is no damaged record but a header, whatever the cells under it hold. */
+    if (memchr(line_text(in, line).data, '\t', line_text(in, line).len) != NULL)
+        return false;
     do {
         objects += looks_like_json(line_text(in, line));
     } while (++count < SAMPLE && lines_peek_filled(in, line.next, WAIT_NOT, &line));

@@ -227,6 +227,11 @@ END
     cmp again out
 }
 
+@test "a table whose rows open like JSON is still a table" {
+    printf 'id\ttext\n{"a":1}\thola\n' | normalize >out
+    same "$(column id <out)" '{"a":1}'
+}
+
 @test "gzip: members are joined, and damage is refused" {
     { echo a | gzip && echo b | gzip && printf '\0\0'; } >in.gz
     gives '' 'id|raw|text/1|a|a/2|b|b' in.gz
