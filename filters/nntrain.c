@@ -46,6 +46,7 @@ static const struct option_spec OPTIONS[] = {
     {"warm-up", "SHARE", "of the steps, over which the rates rise", SHARE(warm_up, 1)},
     {"final-rate", "SHARE", "of the rates, left at the last step", SHARE(final_rate, 1)},
     {"weight-decay", "D", "AdamW's weight decay", SHARE(weight_decay, 100)},
+    {"max-gradient", "LENGTH", "clip a longer gradient; 0 never does", SHARE(max_gradient, 1e6)},
     {"word-dropout", "P", "dropout of whole words", SHARE(word_dropout, 0.95)},
     {"input-dropout", "P", "dropout of the LSTM's inputs", SHARE(input_dropout, 0.95)},
     {"recurrent-dropout", "P", "dropout of the LSTM's states", SHARE(recurrent_dropout, 0.95)},

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "common/bert/lanes.h"
 #include "common/neural/activation.h"
+#include "common/neural/lanes.h"
 #include "common/neural/product.h"
 
 /* A share under e^-30 counts as 0, before it can breed subnormal numbers, which are slow. */

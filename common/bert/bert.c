@@ -232,6 +232,7 @@ const struct architecture BERT_ARCHITECTURE = {
             .branch_rate = 5e-5,
             .warm_up = 0.1,
             .weight_decay = 0.01,
+            .max_gradient = 1,
         },
     .predicted_together = 32,
     .one_fold_at_a_time = true,

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "common/bert/lanes.h"
 #include "common/neural/activation.h"
+#include "common/neural/lanes.h"
 
 VECTORISED static void standardise(const struct norm *norm, float *restrict state,
                                    float *restrict memo)

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "common/base/memory.h"
+#include "common/neural/lanes.h"
 
 _Static_assert(NSHARDS == 2, "the loops below sum two gradients");
 
@@ -19,7 +20,7 @@ struct adam_step adam_step(size_t number, double rate, double weight_decay)
 {
     double correction = sqrt(1 - pow(BETA2, (double)number)) / (1 - pow(BETA1, (double)number));
 
-    return (struct adam_step){(float)(rate * correction), (float)(1 - rate * weight_decay)};
+    return (struct adam_step){(float)(rate * correction), (float)(1 - rate * weight_decay), 1};
 }
 
 VECTORISED static void descend(struct adam_step step, float *restrict weights, float *restrict mean,
@@ -27,7 +28,7 @@ VECTORISED static void descend(struct adam_step step, float *restrict weights, f
                                const float *restrict second, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        float gradient = first[i] + second[i];
+        float gradient = (first[i] + second[i]) * step.scale;
         float m = BETA1 * mean[i] + (1 - BETA1) * gradient;
         float v = BETA2 * variance[i] + (1 - BETA2) * gradient * gradient + NEGLIGIBLE;
         float weight = step.shrink * weights[i] - step.size * m / (sqrtf(v) + EPSILON);
@@ -49,12 +50,39 @@ struct adam adam_new(float *weights, bfloat16 *rounded, size_t count)
     return adam;
 }
 
+static size_t part_start(const struct adam *adam, size_t part)
+{
+    return (adam->count + BLOCK - 1) / BLOCK * part / NSHARDS * BLOCK;
+}
+
+static size_t block_length(const struct adam *adam, size_t at)
+{
+    return adam->count - at < BLOCK ? adam->count - at : BLOCK;
+}
+
+VECTORISED static float sum_squares(const float *first, const float *second, size_t count)
+{
+    float gradients[BLOCK];
+
+    for (size_t i = 0; i < count; i++)
+        gradients[i] = first[i] + second[i];
+    return lanes_dot(gradients, gradients, count);
+}
+
+double adam_squares(const struct adam *adam, size_t part)
+{
+    double sum = 0;
+
+    for (size_t at = part_start(adam, part); at < part_start(adam, part + 1); at += BLOCK)
+        sum +=
+            sum_squares(adam->gradients[0] + at, adam->gradients[1] + at, block_length(adam, at));
+    return sum;
+}
+
 void adam_update(struct adam *adam, struct adam_step step, size_t part)
 {
-    size_t nblocks = (adam->count + BLOCK - 1) / BLOCK;
-
-    for (size_t block = nblocks * part / NSHARDS; block < nblocks * (part + 1) / NSHARDS; block++) {
-        size_t at = block * BLOCK, count = adam->count - at < BLOCK ? adam->count - at : BLOCK;
+    for (size_t at = part_start(adam, part); at < part_start(adam, part + 1); at += BLOCK) {
+        size_t count = block_length(adam, at);
 
         descend(step, adam->weights + at, adam->mean + at, adam->variance + at,
                 adam->gradients[0] + at, adam->gradients[1] + at, count);

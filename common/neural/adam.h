@@ -12,6 +12,7 @@ enum { NSHARDS = 2 };
 struct adam_step {
     float size;   /* the rate, corrected for the averages' start at zero */
     float shrink; /* what is left of a weight after decay */
+    float scale;  /* of the gradients: 1, unless they are clipped */
 };
 
 /* `number` counts from 1. */
@@ -27,6 +28,9 @@ struct adam {
 };
 
 struct adam adam_new(float *weights, bfloat16 *rounded, size_t count);
+
+/* The sum of the squares of the gradients of one of NSHARDS parts of the weights. */
+double adam_squares(const struct adam *adam, size_t part);
 
 /* Updates one of NSHARDS parts of the weights, and zeroes its gradients. */
 void adam_update(struct adam *adam, struct adam_step step, size_t part);

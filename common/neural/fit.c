@@ -27,7 +27,8 @@ struct training {
     struct row_adam table;
     struct learner learners[NSHARDS];
     struct pair *pair;
-    size_t batch_size; /* of the current batch */
+    size_t batch_size;       /* of the current batch */
+    double squares[NSHARDS]; /* of its gradients, by part; left at 0 unless they are clipped */
     size_t step, nsteps;
     double started;
 };
@@ -121,17 +122,37 @@ static double rate_share(const struct training *training)
     return 1 - (1 - settings->final_rate) * (done - settings->warm_up) / (1 - settings->warm_up);
 }
 
+static void measure_gradients(void *context, size_t part)
+{
+    struct training *training = context;
+
+    training->squares[part] =
+        adam_squares(&training->head, part) + adam_squares(&training->branch, part);
+}
+
+/* A transformer's gradient is now and then tens of times its usual length. Unclipped, one such
+ * batch can steer many steps, and leave an encoder that gives every text the same output. */
+static struct adam_step step_at(const struct training *training, double rate, double decay)
+{
+    struct adam_step step = adam_step(training->step, rate_share(training) * rate, decay);
+    double length = sqrt(training->squares[0] + training->squares[1]);
+    double longest = training->job->settings->max_gradient;
+
+    if (length > longest)
+        step.scale = (float)(longest / length);
+    return step;
+}
+
 static void update_weights(void *context, size_t part)
 {
     struct training *training = context;
     const struct network_settings *settings = training->job->settings;
-    double share = rate_share(training), decay = settings->weight_decay;
-    size_t step = training->step;
+    double decay = settings->weight_decay;
 
-    adam_update(&training->head, adam_step(step, share * settings->head_rate, decay), part);
-    adam_update(&training->branch, adam_step(step, share * settings->branch_rate, decay), part);
+    adam_update(&training->head, step_at(training, settings->head_rate, decay), part);
+    adam_update(&training->branch, step_at(training, settings->branch_rate, decay), part);
     /* Trained words must stay comparable with the pre-trained ones, so they do not decay. */
-    row_adam_update(&training->table, adam_step(step, share * settings->embedding_rate, 0), part);
+    row_adam_update(&training->table, step_at(training, settings->embedding_rate, 0), part);
 }
 
 static void show_progress(const struct training *training, size_t epoch, double loss)
@@ -164,6 +185,8 @@ static double run_epoch(struct training *training, struct subset rows, size_t ep
         deal(training, (struct subset){rows.rows + done, count});
         training->step++;
         pair_run(training->pair, find_gradients, training);
+        if (training->job->settings->max_gradient > 0)
+            pair_run(training->pair, measure_gradients, training);
         pair_run(training->pair, update_weights, training);
         done += count;
         loss = (learners[0].loss + learners[1].loss) / (double)done;

@@ -16,8 +16,8 @@ static void describe_training(struct buffer *out, const struct network_settings 
                   s->final_rate, s->weight_decay, s->common_words);
     buffer_printf(out, "input-dropout %g\nrecurrent-dropout %g\nword-dropout %g\n",
                   s->input_dropout, s->recurrent_dropout, s->word_dropout);
-    buffer_printf(out, "branch-dropout %g\nfeature-dropout %g\n", s->branch_dropout,
-                  s->feature_dropout);
+    buffer_printf(out, "branch-dropout %g\nfeature-dropout %g\nmax-gradient %g\n",
+                  s->branch_dropout, s->feature_dropout, s->max_gradient);
 }
 
 bool neural_model_save(const struct network *network, const struct names *feature_names,

@@ -31,6 +31,7 @@ struct network_settings {
     double warm_up;      /* the share of the steps over which the rates rise from 0 */
     double final_rate;   /* the share of the rates left at the end, falling in a line */
     double weight_decay; /* decoupled, as in AdamW */
+    double max_gradient; /* the length to which a longer one is cut; 0: no limit */
     double held_out;     /* the share of the rows kept back for calibration */
     size_t seed;
 };

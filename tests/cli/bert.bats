@@ -38,6 +38,15 @@ scores() {
     run ! cmp -s one other
 }
 
+@test "gradients are clipped by default, and only when they are too long" {
+    for limit in '' 1 0 1000000; do
+        posts | train ${limit:+--max-gradient "$limit"} --max-steps 4 --batch-size 2 \
+            --head-rate 0.01 model
+        scores 'eres un idiota'
+    done >scores.txt
+    same "$(uniq -c scores.txt | awk '{ print $1 }' | xargs)" '2 2'
+}
+
 @test "capitals and invisible characters do not change what the encoder reads" {
     posts | train model
     scores 'qué idiota' 'QUÉ IDIOTA' $'qué idi\xe2\x80\x8bota' 'qué bonito' >scores.txt

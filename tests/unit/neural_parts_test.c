@@ -128,6 +128,47 @@ static void only_the_rows_used_are_updated(void **state)
     adam_free(&dense);
 }
 
+static void the_parts_measure_every_gradient_once(void **state)
+{
+    struct random random = {1};
+
+    (void)state;
+    for (int round = 0; round < 50; round++) {
+        size_t count = random_below(&random, round < 25 ? 40 : 5000);
+        struct adam adam = adam_new(NULL, NULL, count);
+        double expected = 0;
+
+        for (size_t shard = 0; shard < NSHARDS; shard++)
+            floats_randomise(adam.gradients[shard], count, 1, &random);
+        for (size_t i = 0; i < count; i++)
+            expected += pow(adam.gradients[0][i] + adam.gradients[1][i], 2);
+        assert_float_equal(adam_squares(&adam, 0) + adam_squares(&adam, 1), expected, 1e-3);
+        adam_free(&adam);
+    }
+}
+
+/* The first step moves a weight by the rate whatever its gradient, so the second is the test. */
+static void a_scaled_step_sees_the_scaled_gradient(void **state)
+{
+    const float spikes[] = {-1, -100}, scales[] = {1, 0.01F};
+    float weights[2] = {0};
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(weights); i++) {
+        struct adam adam = adam_new(&weights[i], NULL, 1);
+        struct adam_step second = adam_step(2, 0.1, 0);
+
+        adam.gradients[0][0] = 1;
+        adam_update(&adam, adam_step(1, 0.1, 0), NSHARDS - 1);
+        adam.gradients[1][0] = spikes[i];
+        second.scale = scales[i];
+        adam_update(&adam, second, NSHARDS - 1);
+        adam_free(&adam);
+    }
+    assert_float_equal(weights[0], -0.1 + 0.1 / 19, 1e-5);
+    assert_float_equal(weights[1], weights[0], 1e-6);
+}
+
 static void projections_survive_being_forgotten(void **state)
 {
     enum { WORDS = PROJECTION_KEPT_WORDS + 100, WIDE = 3 };
@@ -182,6 +223,8 @@ int main(void)
         cmocka_unit_test(dropout_keeps_the_mean),
         cmocka_unit_test(products_match_plain_loops),
         cmocka_unit_test(only_the_rows_used_are_updated),
+        cmocka_unit_test(the_parts_measure_every_gradient_once),
+        cmocka_unit_test(a_scaled_step_sees_the_scaled_gradient),
         cmocka_unit_test(projections_survive_being_forgotten),
         cmocka_unit_test(a_pair_runs_each_job_once),
     };

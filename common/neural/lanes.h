@@ -1,7 +1,7 @@
 /* Sums that the compiler may turn into vector code: the order of the additions is spelt out, so
  * it is also the same on every processor. */
-#ifndef COMMON_BERT_LANES_H
-#define COMMON_BERT_LANES_H
+#ifndef COMMON_NEURAL_LANES_H
+#define COMMON_NEURAL_LANES_H
 
 #include <stddef.h>
 
