@@ -19,6 +19,9 @@ stages:
     options:
       arch: bert
       checkpoint: $checkpoint
+      # Two epochs with adversarial passes take as long as four without, and rank posts better.
+      adversarial: 0.09
+      epochs: 2
     predict: nnpredict
   # Equal weights and the default threshold: neither was fitted to any labels.
   - run: [ensemble, fast., bert.]

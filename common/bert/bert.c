@@ -1,13 +1,16 @@
 #include "common/bert/bert.h"
 
-#include <math.h>
-
+#include "common/base/parallel.h"
 #include "common/base/utf8.h"
 #include "common/bert/checkpoint.h"
 #include "common/bert/encoder.h"
 #include "common/bert/layout.h"
+#include "common/bert/spread.h"
 #include "common/neural/product.h"
 #include "common/text/unicode.h"
+
+/* Texts in one pass when predicting, and in the sample that fixes the outputs' spread. */
+enum { PREDICTED_TOGETHER = 32, SAMPLE_SIZE = 512 };
 
 /* Stored in models as it is. */
 struct bert_header {
@@ -47,6 +50,8 @@ static struct branch *finish(struct bert *bert, bool ok, enum precision precisio
     bert->branch = (struct branch){
         .width = bert->header.config.width,
         .nweights = layout_size(&bert->header.config),
+        .nblocks = bert->header.config.blocks,
+        .block_size = layout_block_size(&bert->header.config),
         .rounded = precision == PRECISION_AUTO && product_has_bfloat16(),
     };
     return &bert->branch;
@@ -65,6 +70,7 @@ static struct branch *bert_create(const struct network_settings *settings, struc
 
         bert->header = (struct bert_header){checkpoint->config, wanted < most ? wanted : most,
                                             checkpoint->words.element};
+        bert->header.config.state_dropout = (float)settings->state_dropout;
     }
     return finish(bert, ok, settings->precision);
 }
@@ -148,72 +154,98 @@ static bool bert_read(struct branch *branch, const struct stream *in, struct tex
     return true;
 }
 
-/* A pre-trained encoder gives all texts nearly the same output: in XLM-RoBERTa's, one number is
- * always about 18 and most vary by 0.02. A new head would spend much of a short training on
- * that, so the last norm's gain and bias are reset to centre and spread a sample's outputs. */
-static void spread_outputs(const struct bert *bert, const struct texts *sample,
-                           struct branch_weights *weights)
-{
-    const double wanted_deviation = 0.5, least_deviation = 0.01;
-    const struct bert_config *config = &bert->header.config;
-    struct norm_layout last = layout_block(config, config->blocks - 1).output_norm;
-    float *gain = weights->values + last.gain, *bias = weights->values + last.bias;
-    float *out = allocate(sample->count * config->width, sizeof *out);
-    struct encoder *encoder = encoder_new(config, &bert->checkpoint.words);
-
-    encoder_forward(encoder, &(struct pass){.texts = sample, .weights = weights}, out);
-    for (size_t i = 0; i < config->width; i++) {
-        double mean = 0, variance = 0;
-
-        for (size_t text = 0; text < sample->count; text++)
-            mean += out[text * config->width + i] / (double)sample->count;
-        for (size_t text = 0; text < sample->count; text++)
-            variance += pow(out[text * config->width + i] - mean, 2) / (double)sample->count;
-
-        double scale = wanted_deviation / fmax(sqrt(variance), least_deviation);
-
-        gain[i] = (float)(gain[i] * scale);
-        bias[i] = (float)((bias[i] - mean) * scale);
-    }
-    encoder_free(encoder);
-    free(out);
-}
-
 static void bert_initialise(const struct branch *branch, const struct texts *texts,
                             struct subset training, struct branch_weights *weights,
                             struct random *random)
 {
-    enum { SAMPLE_SIZE = 64 };
-    const struct bert *bert = (const struct bert *)branch;
-    struct texts sample = {0};
-
-    checkpoint_read_weights(&bert->checkpoint, weights->values);
-    while (sample.count < SAMPLE_SIZE)
-        texts_copy(&sample, texts, training.rows[random_below(random, training.count)]);
-    spread_outputs(bert, &sample, weights);
-    texts_free(&sample);
+    (void)texts;
+    (void)training;
+    (void)random;
+    checkpoint_read_weights(&((const struct bert *)branch)->checkpoint, weights->values);
 }
+
+struct sample {
+    const struct bert *bert;
+    const struct branch_weights *weights;
+    const struct texts *texts;
+    struct subset rows;
+    float *out; /* [rows x width] */
+};
+
+static void encode_part(void *context, size_t part)
+{
+    const struct sample *sample = context;
+    const struct bert *bert = sample->bert;
+    struct encoder *encoder = encoder_new(&bert->header.config, &bert->checkpoint.words);
+    size_t first = part * PREDICTED_TOGETHER;
+    struct texts texts = {0};
+
+    for (size_t i = first; i < sample->rows.count && texts.count < PREDICTED_TOGETHER; i++)
+        texts_copy(&texts, sample->texts, sample->rows.rows[i]);
+    encoder_forward(encoder, &(struct pass){.texts = &texts, .weights = sample->weights},
+                    sample->out + first * bert->branch.width);
+    texts_free(&texts);
+    encoder_free(encoder);
+}
+
+/* Training spread each batch by its own statistics. A text's score must not depend on its
+ * neighbours, so from now on the last norm does it, by those of a sample. */
+static void bert_settle(const struct branch *branch, const struct texts *texts,
+                        struct subset shuffled, struct branch_weights *weights, size_t nthreads)
+{
+    const struct bert *bert = (const struct bert *)branch;
+    struct norm_layout last = layout_block(&bert->header.config, branch->nblocks - 1).output_norm;
+    size_t count = shuffled.count < SAMPLE_SIZE ? shuffled.count : SAMPLE_SIZE;
+    float *out = allocate(count * branch->width, sizeof *out);
+    struct sample sample = {bert, weights, texts, {shuffled.rows, count}, out};
+    struct spread spread = spread_new(branch->width);
+
+    parallel_for((count + PREDICTED_TOGETHER - 1) / PREDICTED_TOGETHER,
+                 nthreads < NSHARDS ? nthreads : NSHARDS, encode_part, &sample);
+    spread_forward(&spread, out, count);
+    spread_fold(&spread, weights->values + last.gain, weights->values + last.bias);
+    spread_free(&spread);
+    free(out);
+}
+
+struct workspace {
+    struct encoder *encoder;
+    struct spread spread;
+};
 
 static void *workspace_new(const struct branch *branch)
 {
     const struct bert *bert = (const struct bert *)branch;
+    struct workspace *work = allocate(1, sizeof *work);
 
-    return encoder_new(&bert->header.config, &bert->checkpoint.words);
+    work->encoder = encoder_new(&bert->header.config, &bert->checkpoint.words);
+    work->spread = spread_new(branch->width);
+    return work;
 }
 
 static void workspace_free(void *workspace)
 {
-    encoder_free(workspace);
+    struct workspace *work = workspace;
+
+    encoder_free(work->encoder);
+    spread_free(&work->spread);
+    free(work);
 }
 
 static void forward(void *workspace, const struct pass *pass, float *out)
 {
-    encoder_forward(workspace, pass, out);
+    struct workspace *work = workspace;
+
+    encoder_forward(work->encoder, pass, out);
+    if (pass->gradients != NULL)
+        spread_forward(&work->spread, out, pass->texts->count);
 }
 
 static void backward(void *workspace, const struct pass *pass, const float *d_out)
 {
-    encoder_backward(workspace, pass, d_out);
+    struct workspace *work = workspace;
+
+    encoder_backward(work->encoder, pass, spread_backward(&work->spread, d_out));
 }
 
 const struct architecture BERT_ARCHITECTURE = {
@@ -229,19 +261,22 @@ const struct architecture BERT_ARCHITECTURE = {
             .branch_dropout = 0.1,
             .feature_dropout = 0.2,
             .head_rate = 3e-4,
-            .branch_rate = 5e-5,
+            .branch_rate = 1.2e-4,
+            .layer_decay = 0.85,
             .warm_up = 0.1,
             .weight_decay = 0.01,
             .max_gradient = 1,
         },
-    .predicted_together = 32,
+    .predicted_together = PREDICTED_TOGETHER,
     .one_fold_at_a_time = true,
+    .can_be_perturbed = true,
     .create = bert_create,
     .load = bert_load,
     .destroy = bert_destroy,
     .bind = bert_bind,
     .read = bert_read,
     .initialise = bert_initialise,
+    .settle = bert_settle,
     .save = bert_save,
     .workspace_new = workspace_new,
     .workspace_free = workspace_free,

@@ -67,7 +67,6 @@ static bool read_shape(struct bert_config *config, yajl_val root, const char *pa
     /* The defaults are those of transformers. */
     *config = (struct bert_config){
         .norm_epsilon = (float)json_number(json_member(root, "layer_norm_eps"), 1e-12),
-        .state_dropout = (float)json_number(json_member(root, "hidden_dropout_prob"), 0.1),
         .attention_dropout =
             (float)json_number(json_member(root, "attention_probs_dropout_prob"), 0.1),
     };

@@ -17,7 +17,7 @@ struct bert_config {
     uint32_t positions;
     uint32_t first_position; /* RoBERTa's numbering starts after its padding id */
     float norm_epsilon;
-    float state_dropout;
+    float state_dropout; /* ours to set: not read from the file */
     float attention_dropout;
 };
 

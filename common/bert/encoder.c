@@ -1,8 +1,11 @@
 #include "common/bert/encoder.h"
 
+#include <math.h>
+
 #include "common/bert/attention.h"
 #include "common/bert/layers.h"
 #include "common/bert/linear.h"
+#include "common/neural/lanes.h"
 
 /* Memos are what the forward pass leaves for the backward one. Dropout's masks are not kept
  * but drawn again, from a copy of the generator as it was. */
@@ -147,6 +150,31 @@ static size_t position_offset(const struct encoder *encoder, size_t text, size_t
     return layout_embedding(config).positions + position * config->width;
 }
 
+/* Starts a text's states as its word vectors.
+ *
+ * In a perturbed pass the states still hold the gradient of those vectors, from the backward pass
+ * before, and a step along it is added: adversarial training (Miyato, Dai and Goodfellow 2017). */
+static void fetch_words(struct encoder *encoder, size_t text)
+{
+    const struct pass *pass = encoder->pass;
+    size_t first = texts_start(pass->texts, text), tokens = texts_length(pass->texts, text);
+    size_t width = encoder->config->width, count = tokens * width;
+    float *states = state_of(encoder, first);
+    float *words = pass->perturbation > 0 ? floats_reserve(&encoder->text, count) : states;
+
+    for (size_t i = 0; i < tokens; i++)
+        tensor_read(encoder->words, pass->texts->ids[first + i], 1, words + i * width);
+    if (words == states)
+        return;
+
+    double word_length = sqrt(lanes_dot(words, words, count) / (double)tokens);
+    double slope = sqrtf(lanes_dot(states, states, count));
+    double step = slope > 0 ? pass->perturbation * word_length / slope : 0;
+
+    for (size_t i = 0; i < count; i++)
+        states[i] = (float)(words[i] + step * states[i]);
+}
+
 static void embedding_forward(struct encoder *encoder)
 {
     const struct texts *texts = encoder->pass->texts;
@@ -157,17 +185,18 @@ static void embedding_forward(struct encoder *encoder)
 
     reserve_rows(encoder, &encoder->state, norm.width);
     reserve_rows(encoder, &memo->rows, norm_memo_size(norm.width));
-    for (size_t text = 0, token = 0; text < texts->count; text++)
+    for (size_t text = 0, token = 0; text < texts->count; text++) {
+        fetch_words(encoder, text);
         for (; token < texts->ends[text]; token++) {
             float *state = state_of(encoder, token);
 
-            tensor_read(encoder->words, texts->ids[token], 1, state);
             floats_add(state, weights_at(encoder, layout.segments), norm.width);
             floats_add(state, weights_at(encoder, position_offset(encoder, text, token)),
                        norm.width);
             norm_forward(&norm, state, norm_row(encoder, memo, token));
             drop_out(encoder, state, random);
         }
+    }
 }
 
 static void embedding_backward(struct encoder *encoder)

@@ -28,7 +28,7 @@ void encoder_free(struct encoder *encoder);
 /* Writes out [texts x width]. Each text has from 1 to bert_config_max_tokens ids. */
 void encoder_forward(struct encoder *encoder, const struct pass *pass, float *out);
 
-/* Follows a forward with the same pass, whose gradients must be zero. */
+/* Follows a forward with the same pass, whose gradients must be zero unless it is perturbed. */
 void encoder_backward(struct encoder *encoder, const struct pass *pass, const float *d_out);
 
 #endif

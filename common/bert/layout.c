@@ -47,12 +47,17 @@ struct embedding_layout layout_embedding(const struct bert_config *config)
     return embedding;
 }
 
+size_t layout_block_size(const struct bert_config *config)
+{
+    size_t size = 0;
+
+    take_block(&size, config->width, config->inner);
+    return size;
+}
+
 static size_t block_start(const struct bert_config *config, size_t block)
 {
-    size_t block_size = 0;
-
-    take_block(&block_size, config->width, config->inner);
-    return layout_embedding(config).norm.bias + config->width + block * block_size;
+    return layout_embedding(config).norm.bias + config->width + block * layout_block_size(config);
 }
 
 struct block_layout layout_block(const struct bert_config *config, size_t block)

@@ -32,7 +32,8 @@ struct embedding_layout {
 struct embedding_layout layout_embedding(const struct bert_config *config);
 struct block_layout layout_block(const struct bert_config *config, size_t block);
 
-/* The length of the array. */
+/* The length of a block, and of the whole array, which ends with the blocks. */
+size_t layout_block_size(const struct bert_config *config);
 size_t layout_size(const struct bert_config *config);
 
 struct named_weights {

@@ -58,6 +58,7 @@ void linear_backward(const struct pass *pass, const struct linear_layout *layer,
         .a = {.data = d_out->data, .transposed = true},
         .b = {.data = in->data},
         .c = pass->gradients + layer->matrix,
+        .add = pass->perturbation > 0,
         .rounded = is_rounded(pass),
     });
     product_run((struct product){

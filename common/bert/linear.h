@@ -21,8 +21,8 @@ void linear_forward(const struct pass *pass, const struct linear_layout *layer,
 void linear_put_gradient(const struct pass *pass, const struct linear_layout *layer,
                          struct floats *d_out, size_t token, const float *row);
 
-/* Sets d_in [tokens x inputs], or adds to it. The matrix's gradient is set and not added to: it
- * is zero before a step's only pass, and waiting to read it would slow that product by a third. */
+/* Sets d_in [tokens x inputs], or adds to it. In a step's first pass the matrix's gradient is set
+ * and not added to: it is zero, and waiting to read it would slow that product by a third. */
 void linear_backward(const struct pass *pass, const struct linear_layout *layer,
                      const struct floats *in, const struct floats *d_out, float *d_in, bool add);
 

@@ -50,6 +50,18 @@ struct adam adam_new(float *weights, bfloat16 *rounded, size_t count)
     return adam;
 }
 
+struct adam adam_slice(const struct adam *adam, size_t start, size_t end)
+{
+    return (struct adam){
+        .count = end - start,
+        .weights = adam->weights + start,
+        .rounded = adam->rounded != NULL ? adam->rounded + start : NULL,
+        .mean = adam->mean + start,
+        .variance = adam->variance + start,
+        .gradients = {adam->gradients[0] + start, adam->gradients[1] + start},
+    };
+}
+
 static size_t part_start(const struct adam *adam, size_t part)
 {
     return (adam->count + BLOCK - 1) / BLOCK * part / NSHARDS * BLOCK;

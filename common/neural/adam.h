@@ -29,6 +29,9 @@ struct adam {
 
 struct adam adam_new(float *weights, bfloat16 *rounded, size_t count);
 
+/* A view of the weights from `start` up to `end`, to update at their own rate. Not to be freed. */
+struct adam adam_slice(const struct adam *adam, size_t start, size_t end);
+
 /* The sum of the squares of the gradients of one of NSHARDS parts of the weights. */
 double adam_squares(const struct adam *adam, size_t part);
 

@@ -3,7 +3,7 @@
  *
  *     training:    create, bind, read each row, complete; then for each network (the folds of a
  *                  cross-validation share one branch) initialise, and forward and backward for
- *                  each shard of each batch; then save
+ *                  each shard of each batch; then settle, and save
  *     prediction:  load, bind; then read each row, and forward for each batch
  *
  * From initialise on, several threads use the branch at once, each with its own workspace. */
@@ -22,6 +22,9 @@ struct branch {
     size_t width;    /* of its output for a text */
     size_t nweights; /* in its flat array, which the network owns, trains and stores */
     bool rounded;    /* it wants a bfloat16 twin of that array */
+
+    /* The array ends with this many blocks of layers, from the lowest up; or 0 and 0. */
+    size_t nblocks, block_size;
 
     /* A table that training updates by rows, and that the branch stores itself; or 0 and 0.
      * Token ids are its row numbers, and id 0 is a word that is unknown or was dropped. */
@@ -45,6 +48,10 @@ struct pass {
     struct random *random;                 /* for dropout */
     float *gradients;                      /* a twin of weights->values, to add to */
     struct row_gradients *table_gradients; /* started, with room for every token */
+
+    /* Above 0 in a repeat of the pass that has just gone backward: each text's input is moved this
+     * far, in lengths of a word vector, the way that raises its loss the most. */
+    double perturbation;
 };
 
 struct architecture {
@@ -55,6 +62,7 @@ struct architecture {
     enum activation narrow_activation;
     size_t predicted_together; /* the texts in one pass, at most, when predicting */
     bool one_fold_at_a_time;   /* for want of memory */
+    bool can_be_perturbed;     /* it heeds pass.perturbation */
 
     /* These two return NULL on failure. The settings and the archive outlive the branch. */
     struct branch *(*create)(const struct network_settings *settings, struct error *err);
@@ -77,6 +85,10 @@ struct architecture {
                        struct subset training, struct branch_weights *weights,
                        struct random *random);
 
+    /* Readies trained weights for prediction, given the rows that they saw. May be NULL. */
+    void (*settle)(const struct branch *branch, const struct texts *texts, struct subset shuffled,
+                   struct branch_weights *weights, size_t nthreads);
+
     /* Adds the branch's own sections, whose bytes it must keep until it is destroyed. */
     void (*save)(struct branch *branch, const struct branch_weights *weights,
                  struct archive_writer *writer);
@@ -87,8 +99,8 @@ struct architecture {
     /* Writes out [texts x width]. */
     void (*forward)(void *workspace, const struct pass *pass, float *out);
 
-    /* Follows a forward with the same pass, once in a step, so the gradients start as zeros.
-     * d_out is [texts x width]. */
+    /* Follows a forward with the same pass. Unless that is perturbed, the gradients start as
+     * zeros. d_out is [texts x width]. */
     void (*backward)(void *workspace, const struct pass *pass, const float *d_out);
 };
 

@@ -89,13 +89,14 @@ static void deal(struct training *training, struct subset batch)
     }
 }
 
-static void find_gradients(void *context, size_t i)
+/* Adds to the learner's gradients, and returns the sum of its rows' losses. */
+static double study(const struct training *training, struct learner *learner, double perturbation)
 {
-    struct training *training = context;
     const struct corpus *corpus = training->job->corpus;
-    struct learner *learner = &training->learners[i];
     float *d_logits = floats_reserve(&learner->d_logits, learner->count);
+    double loss = 0;
 
+    learner->lesson.perturbation = perturbation;
     texts_clear(&learner->shard.texts);
     for (size_t row = 0; row < learner->count; row++)
         shard_add_example(&learner->shard, corpus, learner->rows[row]);
@@ -105,10 +106,22 @@ static void find_gradients(void *context, size_t i)
     for (size_t row = 0; row < learner->count; row++) {
         double logit = logits[row], label = corpus->examples.items[learner->rows[row]].aggressive;
 
-        learner->loss += log_loss(logit, label);
+        loss += log_loss(logit, label);
         d_logits[row] = (float)((sigmoid(logit) - label) / (double)training->batch_size);
     }
     shard_backward(&learner->shard, d_logits);
+    return loss;
+}
+
+static void find_gradients(void *context, size_t i)
+{
+    struct training *training = context;
+    struct learner *learner = &training->learners[i];
+    double perturbation = training->job->settings->perturbation;
+
+    learner->loss += study(training, learner, 0);
+    if (perturbation > 0 && training->job->corpus->architecture->can_be_perturbed)
+        study(training, learner, perturbation);
 }
 
 /* The share of the full rates at the current step. */
@@ -143,6 +156,25 @@ static struct adam_step step_at(const struct training *training, double rate, do
     return step;
 }
 
+/* Lower blocks hold general knowledge of the language, so each learns slower than the one above
+ * it (Howard and Ruder 2018). */
+static void update_branch(const struct training *training, size_t part)
+{
+    const struct network_settings *settings = training->job->settings;
+    const struct branch *branch = training->job->corpus->branch;
+    size_t end = branch->nweights;
+    double rate = settings->branch_rate;
+
+    for (size_t i = 0; i <= branch->nblocks; i++) {
+        size_t start = i < branch->nblocks ? end - branch->block_size : 0;
+        struct adam slice = adam_slice(&training->branch, start, end);
+
+        adam_update(&slice, step_at(training, rate, settings->weight_decay), part);
+        rate *= settings->layer_decay;
+        end = start;
+    }
+}
+
 static void update_weights(void *context, size_t part)
 {
     struct training *training = context;
@@ -150,7 +182,7 @@ static void update_weights(void *context, size_t part)
     double decay = settings->weight_decay;
 
     adam_update(&training->head, step_at(training, settings->head_rate, decay), part);
-    adam_update(&training->branch, step_at(training, settings->branch_rate, decay), part);
+    update_branch(training, part);
     /* Trained words must stay comparable with the pre-trained ones, so they do not decay. */
     row_adam_update(&training->table, step_at(training, settings->embedding_rate, 0), part);
 }
@@ -216,6 +248,9 @@ static void train(struct network *network, const struct fit_job *job, struct sub
                          progress_clock() - training.started);
     }
     training_end(&training);
+    if (network->architecture->settle != NULL)
+        network->architecture->settle(network->branch, &job->corpus->texts, rows,
+                                      &network->branch_weights, job->nthreads);
 }
 
 /* Holds out nothing if the rows are too few. The caller frees the rows of both. */

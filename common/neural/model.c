@@ -18,6 +18,8 @@ static void describe_training(struct buffer *out, const struct network_settings 
                   s->input_dropout, s->recurrent_dropout, s->word_dropout);
     buffer_printf(out, "branch-dropout %g\nfeature-dropout %g\nmax-gradient %g\n",
                   s->branch_dropout, s->feature_dropout, s->max_gradient);
+    buffer_printf(out, "state-dropout %g\nlayer-decay %g\nadversarial %g\n", s->state_dropout,
+                  s->layer_decay, s->perturbation);
 }
 
 bool neural_model_save(const struct network *network, const struct names *feature_names,

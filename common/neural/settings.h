@@ -15,7 +15,7 @@ struct network_settings {
     size_t common_words;
     size_t units; /* of an LSTM, each way; or a convolution's filters */
     size_t window;
-    double input_dropout, recurrent_dropout, word_dropout;
+    double input_dropout, recurrent_dropout, word_dropout, state_dropout;
     int precision;
 
     /* The head. */
@@ -28,6 +28,8 @@ struct network_settings {
     size_t batch_size;
     size_t max_steps; /* 0: no limit */
     double head_rate, branch_rate, embedding_rate;
+    double layer_decay;  /* a block's rate, as a share of that of the block above */
+    double perturbation; /* of the input, in a second pass over each batch; 0: no such pass */
     double warm_up;      /* the share of the steps over which the rates rise from 0 */
     double final_rate;   /* the share of the rates left at the end, falling in a line */
     double weight_decay; /* decoupled, as in AdamW */

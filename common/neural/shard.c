@@ -48,6 +48,7 @@ static struct pass pass_of(struct shard *shard)
         pass.random = &shard->lesson->random;
         pass.gradients = shard->lesson->branch_gradients;
         pass.table_gradients = shard->lesson->table_gradients;
+        pass.perturbation = shard->lesson->perturbation;
     }
     return pass;
 }

@@ -10,6 +10,7 @@ struct lesson {
     struct random random;
     float *head_gradients, *branch_gradients;
     struct row_gradients *table_gradients;
+    double perturbation; /* as in struct pass */
 };
 
 struct shard {

@@ -4,8 +4,9 @@
 # id, label and text. PYTHON_TORCH names a Python with torch, transformers and scikit-learn.
 #
 # Both sides train on the same rows for STEPS batches of 32, then predict the same other rows.
-# Loading is left out on both. PyTorch allocates its optimiser in its first step, so few steps
-# flatter us a little. On two cores, allow 4 minutes for the default and 20 for 100 steps.
+# Loading is left out on both, and so is the end of ours: scoring 512 rows, and saving.
+# PyTorch allocates its optimiser in its first step, so few steps flatter us a little.
+# On two cores, allow 4 minutes for the default and 20 for 100 steps.
 set -euo pipefail
 
 checkpoint=$1 corpus=$2 steps=${3:-12}
@@ -27,8 +28,14 @@ predict() {
     { time nnpredict --threads "$threads" "$work/model" <"$work/$1" >/dev/null 2>&3; } 3>&2 2>&1
 }
 
-training=$(nntrain --arch bert --checkpoint "$checkpoint" --epochs 1 --threads "$threads" \
-    --verbose "$work/model" <"$work/train" 2>&1 | tee /dev/stderr | awk 'END { print $(NF - 1) }')
+# train OPTION...: prints the seconds that the steps took
+train() {
+    nntrain --arch bert --checkpoint "$checkpoint" --epochs 1 --threads "$threads" --verbose "$@" \
+        "$work/model" <"$work/train" 2>&1 | tee /dev/stderr | awk 'END { print $(NF - 1) }'
+}
+
+adversarial=$(train --adversarial 0.09)
+training=$(train)
 predict none >/dev/null # brings the model into the cache
 prediction=$(predict test)
 loading=$(predict none)
@@ -52,7 +59,9 @@ peer() {
 
 echo "| | $steps steps | Ratio | Predicting $(($(wc -l <"$work/test") - 1)) posts | Ratio |"
 echo '|---|---|---|---|---|'
-row "bronca (loads in $loading s)" "$training" "$(awk "BEGIN { print $prediction - $loading }")"
+scoring=$(awk "BEGIN { print $prediction - $loading }")
+row "bronca (loads in $loading s)" "$training" "$scoring"
+row 'bronca with adversarial passes, as in run 4' "$adversarial" "$scoring"
 peer 'PyTorch float32, random batches as ours'
 peer 'PyTorch float32, batches grouped by length' --group-by-length
 peer 'PyTorch bfloat16, random batches as ours' --bfloat16

@@ -30,10 +30,27 @@ scores() {
     done
 }
 
+@test "it learns from batches of any size, and with adversarial passes" {
+    for options in '--batch-size 1' '--batch-size 2' '--batch-size 31' '--adversarial 0.1'; do
+        # shellcheck disable=SC2086
+        posts | train --epochs 20 --max-steps 200 --branch-rate 0.005 --head-rate 0.005 \
+            $options model
+        same "$(posts | nnpredict model | column prediction)" "$(posts | column label)"
+    done
+}
+
+@test "the encoder's own options each change what it learns" {
+    for option in seed=1 layer-decay=1 adversarial=0.1 state-dropout=0.1; do
+        posts | train --branch-rate 0.01 "--$option" model
+        scores 'eres un idiota'
+    done >scores.txt
+    same "$(sort -u scores.txt | wc -l)" 4
+}
+
 @test "the model depends on the seed, and not on the threads" {
-    posts | train --threads 1 one
-    posts | train --threads 2 two
-    posts | train --seed 2 other
+    posts | train --adversarial 0.1 --threads 1 one
+    posts | train --adversarial 0.1 --threads 2 two
+    posts | train --adversarial 0.1 --seed 2 other
     cmp one two
     run ! cmp -s one other
 }

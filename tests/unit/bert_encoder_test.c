@@ -174,6 +174,7 @@ static void gradients_under_dropout_match_differences(void **state)
 
     (void)state;
     rig_open(&rig, REFERENCE "tiny-bert");
+    rig.checkpoint.config.state_dropout = 0.1F;
     loss_with_dropout(&rig, &random);
     encoder_backward(rig.encoder, &rig.pass, rig.upstream);
     for (size_t i = 0; layout_tensor(&rig.checkpoint.config, i, &tensor); i++) {
@@ -196,6 +197,56 @@ static void gradients_under_dropout_match_differences(void **state)
     rig_close(&rig);
 }
 
+/* Without dropout. */
+static double go_both_ways(struct rig *rig, double perturbation)
+{
+    double loss = 0;
+
+    rig->pass.perturbation = perturbation;
+    encoder_forward(rig->encoder, &rig->pass, rig->pooled);
+    encoder_backward(rig->encoder, &rig->pass, rig->upstream);
+    for (size_t i = 0; i < COUNT_OF(rig->pooled); i++)
+        loss += (double)rig->pooled[i] * rig->upstream[i];
+    return loss;
+}
+
+static void a_perturbed_pass_adds_to_the_gradients(void **state)
+{
+    struct named_weights tensor;
+    struct rig rig;
+
+    (void)state;
+    rig_open(&rig, REFERENCE "tiny-xlmr");
+    go_both_ways(&rig, 0);
+    go_both_ways(&rig, 1e-9);
+    for (size_t i = 0; i < rig.nweights; i++)
+        rig.pass.gradients[i] /= 2;
+    for (size_t i = 0; layout_tensor(&rig.checkpoint.config, i, &tensor); i++)
+        assert_matches(&rig, tensor.name, rig.pass.gradients + tensor.offset, 1e-5);
+    rig_close(&rig);
+}
+
+static void a_perturbation_raises_the_loss_by_its_size(void **state)
+{
+    struct rig rig;
+
+    (void)state;
+    rig_open(&rig, REFERENCE "tiny-xlmr");
+
+    double plain = go_both_ways(&rig, 0), rise = go_both_ways(&rig, 0.002) - plain;
+
+    assert_true(rise > 0.01);
+    go_both_ways(&rig, 0);
+    assert_float_equal(((go_both_ways(&rig, 0.004) - plain) / rise), 2, 0.02);
+
+    /* With no gradient there is no way to go. */
+    memset(rig.upstream, 0, sizeof rig.upstream);
+    go_both_ways(&rig, 0);
+    go_both_ways(&rig, 0.5);
+    assert_matches(&rig, "pooled", rig.pooled, 1e-5);
+    rig_close(&rig);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -203,6 +254,8 @@ int main(void)
         cmocka_unit_test(outputs_and_gradients_agree_in_bfloat16),
         cmocka_unit_test(a_text_alone_gets_what_it_gets_in_a_batch),
         cmocka_unit_test(gradients_under_dropout_match_differences),
+        cmocka_unit_test(a_perturbed_pass_adds_to_the_gradients),
+        cmocka_unit_test(a_perturbation_raises_the_loss_by_its_size),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

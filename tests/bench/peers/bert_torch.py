@@ -1,7 +1,8 @@
-"""Fine-tunes an encoder in PyTorch as `nntrain --arch bert` does, to compare accuracy and speed.
+"""Fine-tunes an encoder in PyTorch, to compare accuracy and speed with `nntrain --arch bert`.
 
-The recipe is the same on both sides: lower-cased text, frozen word embeddings, the mean of the
-last layer's states, AdamW with a linear warm-up and decay. Every fifth row of the corpus is the
+Both sides use lower-cased text, frozen word embeddings, the mean of the last layer's states,
+clipped gradients and AdamW with a linear warm-up and decay. The rest is PyTorch's usual recipe:
+a linear head, one rate and the checkpoint's dropout. Every fifth row of the corpus is the
 test set. Results go to standard output as `metric<TAB>value` lines.
 """
 
@@ -86,6 +87,7 @@ def fine_tune(
             logits = model([rows[i] for i in batch])
         truth = torch.tensor([float(labels[i]) for i in batch])
         torch.nn.functional.binary_cross_entropy_with_logits(logits, truth).backward()
+        torch.nn.utils.clip_grad_norm_(trainable, 1.0, foreach=True)
         optimiser.step()
         schedule.step()
         optimiser.zero_grad()

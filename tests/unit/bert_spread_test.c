@@ -1,0 +1,116 @@
+#include <math.h>
+
+#include "common/bert/spread.h"
+#include "tests/unit/support.h"
+
+enum { WIDTH = 5, MOST_ROWS = 12, MOST = WIDTH * MOST_ROWS };
+
+/* As an encoder's outputs are: far from zero, and close to each other. */
+static void draw_outputs(float *values, size_t rows, struct random *random)
+{
+    floats_randomise(values, rows * WIDTH, 0.1, random);
+    for (size_t i = 0; i < rows * WIDTH; i++)
+        values[i] += (float)(i % WIDTH);
+}
+
+static void a_first_batch_is_centred_and_spread(void **state)
+{
+    struct spread spread = spread_new(1);
+    float values[] = {17, 19, 17, 19};
+
+    (void)state;
+    spread_forward(&spread, values, COUNT_OF(values));
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        assert_float_equal(values[i], (i % 2 == 0 ? -0.5 : 0.5), 1e-5);
+    spread_free(&spread);
+}
+
+static void lone_rows_are_told_apart(void **state)
+{
+    struct spread spread = spread_new(1);
+
+    (void)state;
+    for (int i = 0; i < 20; i++) {
+        float value = i % 2 == 0 ? 17.98F : 18.02F;
+
+        spread_forward(&spread, &value, 1);
+        if (i > 1)
+            assert_true((i % 2 == 0 ? -value : value) > 0.2);
+    }
+    spread_free(&spread);
+}
+
+static void a_folded_norm_gives_what_the_batch_got(void **state)
+{
+    struct spread spread = spread_new(WIDTH);
+    float gain[WIDTH], bias[WIDTH], inputs[MOST], values[MOST];
+    struct random random = {1};
+
+    (void)state;
+    floats_randomise(gain, WIDTH, 2, &random);
+    floats_randomise(bias, WIDTH, 2, &random);
+    draw_outputs(inputs, MOST_ROWS, &random);
+    for (size_t i = 0; i < MOST; i++)
+        values[i] = inputs[i] * gain[i % WIDTH] + bias[i % WIDTH];
+    spread_forward(&spread, values, MOST_ROWS);
+    spread_fold(&spread, gain, bias);
+    for (size_t i = 0; i < MOST; i++)
+        assert_float_equal(inputs[i] * gain[i % WIDTH] + bias[i % WIDTH], values[i], 1e-3);
+    spread_free(&spread);
+}
+
+struct trial {
+    size_t rows;
+    float earlier[MOST], values[MOST], upstream[MOST];
+    float gradient[MOST];
+};
+
+static double run_trial(struct trial *trial, size_t moved, float distance)
+{
+    struct spread spread = spread_new(WIDTH);
+    struct trial copy = *trial;
+    double loss = 0;
+
+    copy.values[moved] += distance;
+    spread_forward(&spread, copy.earlier, MOST_ROWS);
+    spread_forward(&spread, copy.values, copy.rows);
+    for (size_t i = 0; i < copy.rows * WIDTH; i++)
+        loss += (double)copy.values[i] * copy.upstream[i];
+    memcpy(trial->gradient, spread_backward(&spread, copy.upstream),
+           copy.rows * WIDTH * sizeof(float));
+    spread_free(&spread);
+    return loss;
+}
+
+static void gradients_match_differences(void **state)
+{
+    const float distance = 0x1p-11F;
+    struct random random = {2};
+
+    (void)state;
+    for (size_t rows = 1; rows <= MOST_ROWS; rows++) {
+        struct trial trial = {.rows = rows};
+
+        draw_outputs(trial.earlier, MOST_ROWS, &random);
+        draw_outputs(trial.values, rows, &random);
+        floats_randomise(trial.upstream, MOST, 1, &random);
+        for (size_t i = 0; i < rows * WIDTH; i++) {
+            double rise = run_trial(&trial, i, distance) - run_trial(&trial, i, -distance);
+
+            run_trial(&trial, i, 0);
+            assert_float_equal(trial.gradient[i], (rise / (2 * distance)), 5e-3);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_first_batch_is_centred_and_spread),
+        cmocka_unit_test(lone_rows_are_told_apart),
+        cmocka_unit_test(a_folded_norm_gives_what_the_batch_got),
+        cmocka_unit_test(gradients_match_differences),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
