@@ -9,8 +9,7 @@
 #include "common/neural/product.h"
 #include "common/text/unicode.h"
 
-/* Texts in one pass when predicting, and in the sample that fixes the outputs' spread. */
-enum { PREDICTED_TOGETHER = 32, SAMPLE_SIZE = 512 };
+enum { PREDICTED_TOGETHER = 32 };
 
 /* Stored in models as it is. */
 struct bert_header {
@@ -190,19 +189,18 @@ static void encode_part(void *context, size_t part)
 
 /* Training spread each batch by its own statistics. A text's score must not depend on its
  * neighbours, so from now on the last norm does it, by those of a sample. */
-static void bert_settle(const struct branch *branch, const struct texts *texts,
-                        struct subset shuffled, struct branch_weights *weights, size_t nthreads)
+static void bert_settle(const struct branch *branch, const struct texts *texts, struct subset rows,
+                        struct branch_weights *weights, size_t nthreads)
 {
     const struct bert *bert = (const struct bert *)branch;
     struct norm_layout last = layout_block(&bert->header.config, branch->nblocks - 1).output_norm;
-    size_t count = shuffled.count < SAMPLE_SIZE ? shuffled.count : SAMPLE_SIZE;
-    float *out = allocate(count * branch->width, sizeof *out);
-    struct sample sample = {bert, weights, texts, {shuffled.rows, count}, out};
+    float *out = allocate(rows.count * branch->width, sizeof *out);
+    struct sample sample = {bert, weights, texts, rows, out};
     struct spread spread = spread_new(branch->width);
 
-    parallel_for((count + PREDICTED_TOGETHER - 1) / PREDICTED_TOGETHER,
+    parallel_for((rows.count + PREDICTED_TOGETHER - 1) / PREDICTED_TOGETHER,
                  nthreads < NSHARDS ? nthreads : NSHARDS, encode_part, &sample);
-    spread_forward(&spread, out, count);
+    spread_forward(&spread, out, rows.count);
     spread_fold(&spread, weights->values + last.gain, weights->values + last.bias);
     spread_free(&spread);
     free(out);

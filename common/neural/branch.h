@@ -85,8 +85,8 @@ struct architecture {
                        struct subset training, struct branch_weights *weights,
                        struct random *random);
 
-    /* Readies trained weights for prediction, given the rows that they saw. May be NULL. */
-    void (*settle)(const struct branch *branch, const struct texts *texts, struct subset shuffled,
+    /* Readies trained weights for prediction, given a sample of the rows they saw. May be NULL. */
+    void (*settle)(const struct branch *branch, const struct texts *texts, struct subset sample,
                    struct branch_weights *weights, size_t nthreads);
 
     /* Adds the branch's own sections, whose bytes it must keep until it is destroyed. */

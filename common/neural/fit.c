@@ -248,9 +248,29 @@ static void train(struct network *network, const struct fit_job *job, struct sub
                          progress_clock() - training.started);
     }
     training_end(&training);
-    if (network->architecture->settle != NULL)
-        network->architecture->settle(network->branch, &job->corpus->texts, rows,
-                                      &network->branch_weights, job->nthreads);
+}
+
+/* Takes the classes in the proportion that they have in all the rows: chance there would shift
+ * every score. */
+static void settle(struct network *network, const struct fit_job *job, struct subset shuffled)
+{
+    enum { SAMPLE_SIZE = 512 };
+    const struct examples *examples = &job->corpus->examples;
+    size_t size = shuffled.count < SAMPLE_SIZE ? shuffled.count : SAMPLE_SIZE;
+    size_t naggressive = examples_count_aggressive(examples, shuffled) * size / shuffled.count;
+    size_t wanted[] = {size - naggressive, naggressive};
+    uint32_t rows[SAMPLE_SIZE];
+
+    for (size_t i = 0, count = 0; count < size; i++) {
+        size_t *left = &wanted[examples->items[shuffled.rows[i]].aggressive];
+
+        if (*left > 0) {
+            rows[count++] = shuffled.rows[i];
+            --*left;
+        }
+    }
+    network->architecture->settle(network->branch, &job->corpus->texts, (struct subset){rows, size},
+                                  &network->branch_weights, job->nthreads);
 }
 
 /* Holds out nothing if the rows are too few. The caller frees the rows of both. */
@@ -285,6 +305,8 @@ bool fit_network(struct network *network, const struct fit_job *job, struct erro
     hold_out(job, &training, &held_out);
     *network = network_new(job->corpus, training, job->settings, &random);
     train(network, job, training, &random);
+    if (network->architecture->settle != NULL)
+        settle(network, job, training);
 
     bool ok = network_is_sound(network)
         || error_set(err, "training diverged: its weights overflowed; lower the learning rates");
