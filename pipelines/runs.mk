@@ -21,7 +21,7 @@ vectors: export VECTORS_URL := $(VECTORS_URL)
 $(RUNS): all
 	@BIN=$(BIN) scripts/run-experiment $@
 
-# Run 4 takes an hour, so the table shows it only if it has been run.
+# Run 4 takes half an hour or more, so the table shows it only if it has been run.
 table: all
 	@BIN=$(BIN) scripts/run-experiment --for-table \
 		baseline run1 $(if $(filter nntrain,$(FILTERS)),run2 run3) fast >&2

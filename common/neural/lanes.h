@@ -3,6 +3,7 @@
 #ifndef COMMON_NEURAL_LANES_H
 #define COMMON_NEURAL_LANES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "common/base/compiler.h"
@@ -18,8 +19,8 @@ ALWAYS_INLINE float lanes_total(const float lanes[LANES])
     return (quarter[0] + quarter[2]) + (quarter[1] + quarter[3]);
 }
 
-/* The sum of a[i] * b[i], or of a[i] alone if b is NULL. */
-ALWAYS_INLINE float lanes_dot(const float *a, const float *b, size_t count)
+/* The sum of a[i] * b[i], or of a[i] alone. */
+ALWAYS_INLINE float lanes_add_up(const float *a, const float *b, size_t count, bool multiply)
 {
     float lanes[LANES] = {0}, tail = 0;
     size_t i = 0;
@@ -27,15 +28,20 @@ ALWAYS_INLINE float lanes_dot(const float *a, const float *b, size_t count)
     for (; i + LANES <= count; i += LANES)
 #pragma GCC unroll 16
         for (size_t lane = 0; lane < LANES; lane++)
-            lanes[lane] += b != NULL ? a[i + lane] * b[i + lane] : a[i + lane];
+            lanes[lane] += multiply ? a[i + lane] * b[i + lane] : a[i + lane];
     for (; i < count; i++)
-        tail += b != NULL ? a[i] * b[i] : a[i];
+        tail += multiply ? a[i] * b[i] : a[i];
     return lanes_total(lanes) + tail;
+}
+
+ALWAYS_INLINE float lanes_dot(const float *a, const float *b, size_t count)
+{
+    return lanes_add_up(a, b, count, true);
 }
 
 ALWAYS_INLINE float lanes_sum(const float *values, size_t count)
 {
-    return lanes_dot(values, NULL, count);
+    return lanes_add_up(values, values, count, false);
 }
 
 #endif

@@ -39,6 +39,15 @@ scores() {
     done
 }
 
+@test "which rows fix the outputs' statistics does not shift the scores" {
+    for order in cat tac; do
+        { echo $'label\traw' && seq 2000 | awk '{ print $1 <= 600 ? "1\tidiota" : "0\thola" }' |
+            "$order"; } | train --precision float32 --head-rate 0 --branch-rate 0 model
+        scores idiota
+    done >scores.txt
+    holds "(($(head -n 1 scores.txt)) - ($(tail -n 1 scores.txt))) ^ 2 < 1e-8"
+}
+
 @test "the encoder's own options each change what it learns" {
     for option in seed=1 layer-decay=1 adversarial=0.1 state-dropout=0.1; do
         posts | train --branch-rate 0.01 "--$option" model
