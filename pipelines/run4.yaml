@@ -19,7 +19,7 @@ stages:
     options:
       arch: bert
       checkpoint: $checkpoint
-      # Two epochs with adversarial passes take as long as four without, and rank posts better.
+      # These take as long as four plain epochs, and overfit less.
       adversarial: 0.09
       epochs: 2
     predict: nnpredict
