@@ -6,7 +6,7 @@
 # Both sides train on the same rows for STEPS batches of 32, then predict the same other rows.
 # Loading is left out on both, and so is the end of ours: scoring 512 rows, and saving.
 # PyTorch allocates its optimiser in its first step, so few steps flatter us a little.
-# On two cores, allow 4 minutes for the default and 20 for 100 steps.
+# On two cores, allow 4 minutes for the default and 23 for 100 steps.
 set -euo pipefail
 
 checkpoint=$1 corpus=$2 steps=${3:-12}
