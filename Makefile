@@ -17,7 +17,8 @@ ALL_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmiss
 ALL_LDLIBS = -Wl,--as-needed -lutf8proc -lz -lyaml -lyajl $(DNNL_LIBS) -lm $(LDLIBS)
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(ALL_LDLIBS)
 
-SOURCES := $(wildcard common/*/*.c)
+SOURCES := $(wildcard common/*/*.c common/*/*/*.c)
+CLI_SOURCES := $(wildcard filters/cli/*.c)
 FILTERS := $(basename $(notdir $(wildcard filters/*.c)))
 
 HAVE_DNNL ?= $(shell $(CC) $(CPPFLAGS) -E -include dnnl_version.h -xc /dev/null >/dev/null 2>&1 && echo yes)
@@ -25,12 +26,14 @@ HAVE_DNNL := $(HAVE_DNNL)
 ifeq ($(HAVE_DNNL),yes)
 DNNL_LIBS = -ldnnl
 else
-SOURCES := $(filter-out common/neural/% common/bert/%,$(SOURCES))
+SOURCES := $(wildcard common/*/*.c common/*/*/*.c)
+CLI_SOURCES := $(wildcard filters/cli/*.c)
 FILTERS := $(filter-out nntrain nnpredict,$(FILTERS))
 endif
 
 PROGRAMS = $(FILTERS:%=$(BIN)/%)
 LIBRARY = $(BUILD)/libbronca.a
+CLI_OBJECTS = $(CLI_SOURCES:%.c=$(BUILD)/%.o)
 
 all: $(PROGRAMS)
 	$(if $(DNNL_LIBS),,@echo 'built without oneDNN (libdnnl-dev), so without nntrain and nnpredict' >&2)
@@ -43,7 +46,7 @@ $(LIBRARY): $(SOURCES:%.c=$(BUILD)/%.o)
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
-$(PROGRAMS): $(BIN)/%: $(BUILD)/filters/%.o $(LIBRARY)
+$(PROGRAMS): $(BIN)/%: $(BUILD)/filters/%.o $(CLI_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK)
 
@@ -51,7 +54,7 @@ clean:
 	rm -rf $(BUILD) $(PROGRAMS) $(GENERATED)
 
 include $(wildcard models/*.mk pipelines/*.mk packaging/*.mk tests/*.mk tests/*/*.mk)
--include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
+-include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/common/*/*/*.d)
 
 .PHONY: all clean
 .DELETE_ON_ERROR:

@@ -1,6 +1,7 @@
-#include "common/vectors/embed.h"
-#include "common/cli/program.h"
-#include "common/cli/progress.h"
+#include "common/stages/embed.h"
+#include "common/base/notice.h"
+#include "filters/cli/program.h"
+#include "filters/cli/progress.h"
 
 /* A start slower than this earns the advice to compile. */
 static const double PATIENCE_SECONDS = 3;
@@ -29,14 +30,14 @@ static const struct program EMBED = {
 
 static bool embed(const char *path, struct error *err)
 {
-    double start = progress_clock();
+    double start = clock_seconds();
     struct vectors *vectors = vectors_open(path, max_words, err);
 
     if (vectors == NULL)
         return false;
-    if (progress_clock() - start > PATIENCE_SECONDS)
-        program_note("%s took %.0f s to open; after embed --compile, it would open at once", path,
-                     progress_clock() - start);
+    if (clock_seconds() - start > PATIENCE_SECONDS)
+        notice("%s took %.0f s to open; after embed --compile, it would open at once", path,
+               clock_seconds() - start);
 
     struct stream *in = stream_open(NULL, program_output(), err);
     bool ok = in != NULL && embed_stream(in, vectors, split, program_output(), err);

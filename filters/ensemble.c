@@ -1,6 +1,6 @@
-#include "common/learn/ensemble.h"
+#include "common/stages/ensemble.h"
 #include "common/base/memory.h"
-#include "common/cli/program.h"
+#include "filters/cli/program.h"
 
 static struct ensemble_member *parse_members(struct arguments operands)
 {

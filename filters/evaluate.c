@@ -1,8 +1,9 @@
 #include <unistd.h>
 
-#include "common/cli/program.h"
-#include "common/metrics/bootstrap.h"
-#include "common/metrics/evaluate.h"
+#include "common/base/notice.h"
+#include "common/tools/metrics/bootstrap.h"
+#include "common/tools/metrics/evaluate.h"
+#include "filters/cli/program.h"
 
 static struct evaluate_options options = {
     .prefix = "", .against_prefix = "", .seed = BOOTSTRAP_SEED};
@@ -48,7 +49,7 @@ int main(int argc, char **argv)
         in != NULL && evaluate_stream(in, &options, &program_output()->pending, &caveat, &err);
 
     if (ok && caveat.len > 0)
-        program_note("%s", buffer_string(&caveat));
+        notice("%s", buffer_string(&caveat));
     buffer_free(&caveat);
     stream_close(in);
     return program_finish(ok, &err);

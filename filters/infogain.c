@@ -2,8 +2,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "common/cli/program.h"
-#include "common/metrics/ranking.h"
+#include "common/base/notice.h"
+#include "common/tools/metrics/ranking.h"
+#include "filters/cli/program.h"
 
 enum { TOP_ON_A_TERMINAL = 20, USUAL_WIDTH = 80 };
 
@@ -46,8 +47,8 @@ int main(int argc, char **argv)
     bool ok = in != NULL && ranking_make(&ranking, in, patterns.items, patterns.count, &err);
 
     if (ok && ranking.unlabelled > 0)
-        program_note("skipped %zu row%s without a label", ranking.unlabelled,
-                     ranking.unlabelled == 1 ? "" : "s");
+        notice("skipped %zu row%s without a label", ranking.unlabelled,
+               ranking.unlabelled == 1 ? "" : "s");
     if (ok && on_terminal)
         ranking_put_chart(&ranking, top, terminal_width(), &program_output()->pending);
     else if (ok)

@@ -1,5 +1,5 @@
-#include "common/cli/program.h"
-#include "common/neural/predict.h"
+#include "common/learning/neural/predict.h"
+#include "filters/cli/program.h"
 
 static struct verdict_options verdicts = VERDICT_DEFAULTS;
 static int precision = PRECISION_AUTO;

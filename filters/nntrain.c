@@ -1,11 +1,11 @@
 #include <getopt.h>
 
-#include "common/cli/program.h"
-#include "common/learn/folds.h"
-#include "common/neural/architectures.h"
-#include "common/neural/embedding.h"
-#include "common/neural/head.h"
-#include "common/neural/train.h"
+#include "common/learning/core/folds.h"
+#include "common/learning/neural/architectures.h"
+#include "common/learning/neural/embedding.h"
+#include "common/learning/neural/head.h"
+#include "common/learning/neural/train.h"
+#include "filters/cli/program.h"
 
 static struct neural_options options = {.verdicts = VERDICT_DEFAULTS};
 static int architecture = -1;

@@ -1,5 +1,5 @@
-#include "common/input/normalize.h"
-#include "common/cli/program.h"
+#include "common/formats/input/normalize.h"
+#include "filters/cli/program.h"
 
 static void check_options(const struct input_options *options)
 {

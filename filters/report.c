@@ -1,5 +1,5 @@
-#include "common/report/report.h"
-#include "common/cli/program.h"
+#include "common/tools/report/report.h"
+#include "filters/cli/program.h"
 
 static struct report_options options = {.prefix = ""};
 

@@ -1,6 +1,6 @@
-#include "common/cli/program.h"
-#include "common/learn/folds.h"
-#include "common/pipeline/runner.h"
+#include "common/learning/core/folds.h"
+#include "common/tools/pipeline/runner.h"
+#include "filters/cli/program.h"
 
 static struct arguments sets, skips, input_options, test_options;
 static struct strings derived_options;

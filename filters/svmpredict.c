@@ -1,6 +1,6 @@
-#include "common/cli/program.h"
-#include "common/svm/predict.h"
-#include "common/svm/reasons.h"
+#include "common/learning/linear/predict.h"
+#include "common/learning/linear/reasons.h"
+#include "filters/cli/program.h"
 
 int main(int argc, char **argv)
 {

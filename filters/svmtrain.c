@@ -1,4 +1,5 @@
-#include "common/svm/train.h"
+#include "common/learning/linear/train.h"
+#include "filters/cli/program.h"
 
 static void check_usage(const struct svm_options *options, size_t noperands)
 {

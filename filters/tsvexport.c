@@ -1,5 +1,5 @@
-#include "common/cli/program.h"
-#include "common/export/export.h"
+#include "common/formats/export/export.h"
+#include "filters/cli/program.h"
 
 static void check_options(const struct export_options *options)
 {

@@ -1,5 +1,5 @@
-#include "common/cli/program.h"
-#include "common/features/annotate.h"
+#include "common/stages/annotate.h"
+#include "filters/cli/program.h"
 
 struct options {
     bool list, tokens, matches;

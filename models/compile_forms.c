@@ -1,7 +1,7 @@
 /* The build's tool for making models/forms.table. */
 #include "common/base/file.h"
-#include "common/cli/program.h"
-#include "common/spanish/compile.h"
+#include "common/language/spanish/compile.h"
+#include "filters/cli/program.h"
 
 enum { OUR_FORMS, APERTIUM, AFFIXES, STEMS, NSOURCES, TABLE = NSOURCES };
 

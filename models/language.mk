@@ -12,7 +12,7 @@ GENERATED += models/forms.table
 all: models/forms.table
 
 # In $(BUILD), one level down, they find the checkout's data as the programs in bin/ do.
-$(BUILD)/compile_forms $(BUILD)/train_tagger: $(BUILD)/%: $(BUILD)/models/%.o $(LIBRARY)
+$(BUILD)/compile_forms $(BUILD)/train_tagger: $(BUILD)/%: $(BUILD)/models/%.o $(CLI_OBJECTS) $(LIBRARY)
 	$(LINK)
 
 build/apertium.forms: $(APERTIUM)
@@ -24,7 +24,7 @@ build/apertium.forms: $(APERTIUM)
 COMPILE_FORMS ?= $(BUILD)/compile_forms
 FORM_SOURCES = lexicons/extra.forms build/apertium.forms $(HUNSPELL).aff $(HUNSPELL).dic
 
-models/forms.table: $(FORM_SOURCES) $(wildcard common/spanish/*.[ch]) | $(COMPILE_FORMS)
+models/forms.table: $(FORM_SOURCES) $(wildcard common/language/spanish/*.[ch]) | $(COMPILE_FORMS)
 	$(COMPILE_FORMS) $(FORM_SOURCES) $@
 
 tagger tagger-score: $(BUILD)/train_tagger models/forms.table

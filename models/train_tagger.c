@@ -1,12 +1,12 @@
 /* The tool that trains models/tagger.model, or scores it, on a CoNLL-U treebank. */
 #include <math.h>
 
-#include "common/analysis/post.h"
 #include "common/base/memory.h"
 #include "common/base/random.h"
-#include "common/cli/program.h"
-#include "common/spanish/sound.h"
-#include "common/stream/source.h"
+#include "common/bytes/source.h"
+#include "common/language/analysis/post.h"
+#include "common/language/spanish/sound.h"
+#include "filters/cli/program.h"
 
 enum { EPOCHS = 8, LONGEST_SENTENCE = 400 };
 

@@ -47,7 +47,7 @@ lint: $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c,$(FILES))) $(if $(PYTHON_FILE
 	$(if $(PAGES),@mandoc -Tlint -Wwarning $(PAGES))
 
 # clang-tidy also reports clang's own warnings, so both compilers see every file.
-$(BUILD)/tidy/%.ok: % .clang-tidy $(wildcard common/*/*.h)
+$(BUILD)/tidy/%.ok: % .clang-tidy $(wildcard common/*/*.h common/*/*/*.h)
 	@mkdir -p $(@D)
 	@clang-tidy --quiet $< -- $(ALL_CPPFLAGS) $(filter -std% -W%,$(ALL_CFLAGS)) -Werror 2>$@.log \
 		|| { cat $@.log; exit 1; }
@@ -56,7 +56,7 @@ $(BUILD)/tidy/%.ok: % .clang-tidy $(wildcard common/*/*.h)
 # This needs only Arm's C library headers; make check-install links and runs an Arm build.
 lint-arm:
 	@clang --target=aarch64-linux-gnu -isystem /usr/aarch64-linux-gnu/include -fsyntax-only \
-		$(ALL_CPPFLAGS) $(ALL_CFLAGS) -Werror $(SOURCES) $(FILTERS:%=filters/%.c)
+		$(ALL_CPPFLAGS) $(ALL_CFLAGS) -Werror $(SOURCES) $(CLI_SOURCES) $(FILTERS:%=filters/%.c)
 
 LINTERS = build/linters
 $(LINTERS)/bin/mypy:

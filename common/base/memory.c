@@ -1,28 +1,18 @@
 #include "common/base/memory.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/mman.h>
 
+#include "common/base/notice.h"
+
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
-
-static void (*on_exhaustion)(void);
-
-void memory_on_exhaustion(void (*last_words)(void))
-{
-    on_exhaustion = last_words;
-}
 
 static void *or_exit(void *memory)
 {
-    if (memory != NULL)
-        return memory;
-    fprintf(stderr, "%s: out of memory; use less data or raise the limit\n",
-            program_invocation_short_name);
-    if (on_exhaustion != NULL)
-        on_exhaustion();
-    _Exit(EXIT_FAILURE);
+    if (memory == NULL)
+        give_up("out of memory; use less data or raise the limit");
+    return memory;
 }
 
 void *allocate(size_t count, size_t size)

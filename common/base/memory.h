@@ -36,7 +36,4 @@ NEVER_NULL char *string_printf(const char *format, ...) PRINTF_LIKE(1);
         }                                                                                          \
     } while (0)
 
-/* Names a function to run before exiting for want of memory. */
-void memory_on_exhaustion(void (*last_words)(void));
-
 #endif

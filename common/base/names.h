@@ -40,4 +40,10 @@ void names_clear(struct names *names);
 
 void names_free(struct names *names);
 
+/* Borrowed strings, such as the values of an option that may be repeated. */
+struct arguments {
+    char **items;
+    size_t count;
+};
+
 #endif

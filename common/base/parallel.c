@@ -2,50 +2,117 @@
 
 #include <pthread.h>
 #include <sched.h>
-#include <stdatomic.h>
 
 #include "common/base/memory.h"
+#include "common/base/quota.h"
 
-struct queue {
-    atomic_size_t next;
-    size_t njobs;
-    void (*job)(void *context, size_t i);
+struct crew {
+    pthread_mutex_t lock;
+    pthread_cond_t work_came, work_done;
+    pthread_t *threads;
+    size_t size, nstarted;
+    bool dismissed;
+
+    parallel_job *job;
     void *context;
+    size_t njobs, ntaken, ndone;
 };
 
 size_t parallel_cores(void)
 {
     cpu_set_t allowed;
+    size_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    size_t quota = quota_cores("");
 
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : 1;
+    return quota < cores ? quota : cores;
 }
 
-static void *drain(void *argument)
+struct crew *crew_new(size_t nthreads)
 {
-    struct queue *queue = argument;
+    struct crew *crew = allocate(1, sizeof *crew);
 
-    for (size_t i = queue->next++; i < queue->njobs; i = queue->next++)
-        queue->job(queue->context, i);
+    *crew = (struct crew){
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .work_came = PTHREAD_COND_INITIALIZER,
+        .work_done = PTHREAD_COND_INITIALIZER,
+        .size = nthreads > 0 ? nthreads : parallel_cores(),
+    };
+    crew->threads = allocate(crew->size, sizeof *crew->threads);
+    return crew;
+}
+
+size_t crew_size(const struct crew *crew)
+{
+    return crew->size;
+}
+
+/* Called, and returns, with the lock held. */
+static void take_jobs(struct crew *crew)
+{
+    while (crew->ntaken < crew->njobs) {
+        size_t i = crew->ntaken++;
+
+        pthread_mutex_unlock(&crew->lock);
+        crew->job(crew->context, i);
+        pthread_mutex_lock(&crew->lock);
+        if (++crew->ndone == crew->njobs)
+            pthread_cond_signal(&crew->work_done);
+    }
+}
+
+static void *serve(void *argument)
+{
+    struct crew *crew = argument;
+
+    pthread_mutex_lock(&crew->lock);
+    for (take_jobs(crew); !crew->dismissed; take_jobs(crew))
+        pthread_cond_wait(&crew->work_came, &crew->lock);
+    pthread_mutex_unlock(&crew->lock);
     return NULL;
 }
 
-void parallel_for(size_t njobs, size_t nthreads, void (*job)(void *context, size_t i),
-                  void *context)
+void crew_start(struct crew *crew, size_t njobs, parallel_job *job, void *context)
 {
-    struct queue queue = {.njobs = njobs, .job = job, .context = context};
-    size_t started = 0;
+    pthread_mutex_lock(&crew->lock);
+    crew->job = job;
+    crew->context = context;
+    crew->njobs = njobs;
+    crew->ntaken = crew->ndone = 0;
+    pthread_mutex_unlock(&crew->lock);
+    pthread_cond_broadcast(&crew->work_came);
+    /* The owner works too, so a thread that cannot start only costs time. */
+    while (crew->nstarted + 1 < crew->size && crew->nstarted < njobs
+           && pthread_create(&crew->threads[crew->nstarted], NULL, serve, crew) == 0)
+        crew->nstarted++;
+}
 
-    if (nthreads == 0)
-        nthreads = parallel_cores();
-    if (nthreads > njobs)
-        nthreads = njobs;
-    pthread_t *threads = allocate(nthreads, sizeof *threads);
+void crew_finish(struct crew *crew)
+{
+    pthread_mutex_lock(&crew->lock);
+    take_jobs(crew);
+    while (crew->ndone < crew->njobs)
+        pthread_cond_wait(&crew->work_done, &crew->lock);
+    pthread_mutex_unlock(&crew->lock);
+}
 
-    /* This thread works too, so a thread that cannot start only costs time. */
-    while (started + 1 < nthreads && pthread_create(&threads[started], NULL, drain, &queue) == 0)
-        started++;
-    drain(&queue);
-    while (started > 0)
-        pthread_join(threads[--started], NULL);
-    free(threads);
+void crew_free(struct crew *crew)
+{
+    if (crew == NULL)
+        return;
+    pthread_mutex_lock(&crew->lock);
+    crew->dismissed = true;
+    pthread_mutex_unlock(&crew->lock);
+    pthread_cond_broadcast(&crew->work_came);
+    while (crew->nstarted > 0)
+        pthread_join(crew->threads[--crew->nstarted], NULL);
+    free(crew->threads);
+    free(crew);
+}
+
+void parallel_for(size_t njobs, size_t nthreads, parallel_job *job, void *context)
+{
+    struct crew *crew = crew_new(njobs > 1 ? nthreads : 1);
+
+    crew_run(crew, njobs, job, context);
+    crew_free(crew);
 }

@@ -1,9 +1,9 @@
 /* The files of a checkpoint; the first byte picks which. What is accepted is then used: every
  * tensor is read, and a tokeniser must give ids within its vocabulary. */
 #include "common/base/memory.h"
-#include "common/bert/checkpoint.h"
-#include "common/bert/layout.h"
-#include "common/bert/tokenizer_file.h"
+#include "common/learning/bert/checkpoint.h"
+#include "common/learning/bert/layout.h"
+#include "common/learning/bert/tokenizer_file.h"
 #include "tests/fuzz/support.h"
 
 enum { VOCABULARY = 1000, MAX_TOKENS = 48 };

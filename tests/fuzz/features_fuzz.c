@@ -1,7 +1,7 @@
 /* A text, through the extractor and each of its views. */
 #include "common/base/memory.h"
 #include "common/base/utf8.h"
-#include "common/features/annotate.h"
+#include "common/stages/annotate.h"
 #include "tests/fuzz/support.h"
 
 static size_t count_byte(struct span text, char byte)

@@ -1,8 +1,8 @@
 /* Users' files. The first byte picks the options. Whatever normalize accepts must come out as a
  * sound stream, which normalize then leaves as it is. */
 #include "common/base/utf8.h"
-#include "common/input/normalize.h"
-#include "common/stream/stream.h"
+#include "common/formats/input/normalize.h"
+#include "common/formats/stream/stream.h"
 #include "tests/fuzz/support.h"
 
 static const struct input_options OPTIONS[] = {

@@ -1,7 +1,7 @@
 /* A word list, as a rude one, so that its disguises are indexed too. */
-#include "common/analysis/disguise.h"
 #include "common/base/memory.h"
-#include "common/lexicon/build.h"
+#include "common/language/analysis/disguise.h"
+#include "common/language/lexicon/build.h"
 #include "tests/fuzz/support.h"
 
 static void use(const struct lexicon *lexicon)

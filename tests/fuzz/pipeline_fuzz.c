@@ -1,5 +1,5 @@
 /* Whatever loads as a pipeline can be planned and printed. Nothing is ever run. */
-#include "common/pipeline/runner.h"
+#include "common/tools/pipeline/runner.h"
 #include "tests/fuzz/support.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

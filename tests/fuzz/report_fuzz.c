@@ -1,9 +1,9 @@
 /* The three readers of finished streams: report, evaluate and infogain. */
 #include "common/base/memory.h"
 #include "common/base/utf8.h"
-#include "common/metrics/evaluate.h"
-#include "common/metrics/ranking.h"
-#include "common/report/report.h"
+#include "common/tools/metrics/evaluate.h"
+#include "common/tools/metrics/ranking.h"
+#include "common/tools/report/report.h"
 #include "tests/fuzz/support.h"
 
 static void try_report(struct stream *in, struct buffer *out, struct error *err)

@@ -1,7 +1,7 @@
 /* The stream, through tsvexport, which reads every kind of cell. The first byte picks the form.
  * The reader's vector scan must cut rows as a plain one does, and exported JSON must parse. */
-#include "common/export/export.h"
-#include "common/input/tree.h"
+#include "common/formats/export/export.h"
+#include "common/formats/input/tree.h"
 #include "tests/fuzz/support.h"
 
 static void require_plain_cuts(const char *path)

@@ -3,7 +3,7 @@
 #define TESTS_FUZZ_SUPPORT_H
 
 #include "common/base/buffer.h"
-#include "common/stream/output.h"
+#include "common/bytes/output.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

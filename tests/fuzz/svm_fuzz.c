@@ -1,7 +1,7 @@
 /* A model that loads must describe itself, and score and explain posts short and long. */
 #include "common/base/memory.h"
-#include "common/svm/describe.h"
-#include "common/svm/reasons.h"
+#include "common/learning/linear/describe.h"
+#include "common/learning/linear/reasons.h"
 #include "tests/fuzz/support.h"
 
 static void judge(struct scorer *scorer, size_t nwords)

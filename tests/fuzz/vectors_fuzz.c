@@ -1,7 +1,7 @@
 /* Whatever opens as vectors gives sentences within -1 and 1, or an error. */
 #include <math.h>
 
-#include "common/vectors/sentence.h"
+#include "common/learning/vectors/sentence.h"
 #include "tests/fuzz/support.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

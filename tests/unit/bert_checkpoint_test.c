@@ -1,8 +1,8 @@
 #include "common/base/file.h"
 #include "common/base/random.h"
 #include "common/base/utf8.h"
-#include "common/bert/checkpoint.h"
-#include "common/bert/tokenizer_file.h"
+#include "common/learning/bert/checkpoint.h"
+#include "common/learning/bert/tokenizer_file.h"
 #include "tests/unit/support.h"
 
 #define REFERENCE "tests/reference/bert/"

@@ -1,10 +1,10 @@
 #include <math.h>
 
 #include "common/base/file.h"
-#include "common/bert/checkpoint.h"
-#include "common/bert/encoder.h"
-#include "common/bert/layout.h"
-#include "common/neural/product.h"
+#include "common/learning/bert/checkpoint.h"
+#include "common/learning/bert/encoder.h"
+#include "common/learning/bert/layout.h"
+#include "common/learning/neural/product.h"
 #include "tests/unit/support.h"
 
 #define REFERENCE "tests/reference/bert/"

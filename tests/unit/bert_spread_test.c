@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "common/bert/spread.h"
+#include "common/learning/bert/spread.h"
 #include "tests/unit/support.h"
 
 enum { WIDTH = 5, MOST_ROWS = 12, MOST = WIDTH * MOST_ROWS };

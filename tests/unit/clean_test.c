@@ -3,8 +3,8 @@
 
 #include "common/base/random.h"
 #include "common/base/utf8.h"
-#include "common/text/clean.h"
-#include "common/text/unicode.h"
+#include "common/language/text/clean.h"
+#include "common/language/text/unicode.h"
 #include "tests/unit/support.h"
 
 static bool clean(struct span text, struct buffer *out)

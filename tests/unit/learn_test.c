@@ -1,9 +1,9 @@
 #include "common/base/memory.h"
 #include "common/base/random.h"
-#include "common/learn/calibration.h"
-#include "common/learn/folds.h"
-#include "common/learn/scaling.h"
-#include "common/learn/words.h"
+#include "common/learning/core/calibration.h"
+#include "common/learning/core/folds.h"
+#include "common/learning/core/scaling.h"
+#include "common/learning/core/words.h"
 #include "tests/unit/support.h"
 
 static struct stream *stream_of(struct span text)

@@ -2,9 +2,9 @@
 #include <math.h>
 
 #include "common/base/random.h"
-#include "common/metrics/bootstrap.h"
-#include "common/metrics/curve.h"
-#include "common/metrics/gain.h"
+#include "common/tools/metrics/bootstrap.h"
+#include "common/tools/metrics/curve.h"
+#include "common/tools/metrics/gain.h"
 #include "tests/unit/support.h"
 
 enum { MAX_ROWS = 600 };

@@ -2,9 +2,9 @@
 #include "tests/unit/support.h"
 
 #include "common/base/file.h"
-#include "common/neural/architectures.h"
-#include "common/neural/embedding.h"
-#include "common/neural/shard.h"
+#include "common/learning/neural/architectures.h"
+#include "common/learning/neural/embedding.h"
+#include "common/learning/neural/shard.h"
 
 enum { WORDS = 9, WIDTH = 6, FEATURES = 4, TEXTS = 5, TOKENS = 21 };
 

@@ -2,11 +2,11 @@
 
 #include <math.h>
 
-#include "common/neural/activation.h"
-#include "common/neural/adam.h"
-#include "common/neural/pair.h"
-#include "common/neural/product.h"
-#include "common/neural/projection.h"
+#include "common/learning/neural/activation.h"
+#include "common/learning/neural/adam.h"
+#include "common/learning/neural/pair.h"
+#include "common/learning/neural/product.h"
+#include "common/learning/neural/projection.h"
 
 static void activations_match_the_library(void **state)
 {

@@ -3,8 +3,8 @@
 #include <zlib.h>
 
 #include "common/base/random.h"
-#include "common/export/quote.h"
-#include "common/input/reader.h"
+#include "common/formats/export/quote.h"
+#include "common/formats/input/reader.h"
 #include "tests/unit/support.h"
 
 enum { NRECORDS = 12000 };

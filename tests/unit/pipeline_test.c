@@ -2,7 +2,7 @@
 
 #include "common/base/memory.h"
 #include "common/base/random.h"
-#include "common/pipeline/script.h"
+#include "common/tools/pipeline/script.h"
 #include "tests/unit/support.h"
 
 #define HEAD "version: 1\nstages:\n- run: normalize\n"

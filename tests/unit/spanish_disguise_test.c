@@ -1,7 +1,7 @@
-#include "common/analysis/disguise.h"
 #include "common/base/memory.h"
 #include "common/base/random.h"
-#include "common/lexicon/build.h"
+#include "common/language/analysis/disguise.h"
+#include "common/language/lexicon/build.h"
 #include "tests/unit/support.h"
 
 typedef bool undoer(const struct disguises *, struct span, struct spelling *);

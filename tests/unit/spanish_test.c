@@ -1,8 +1,8 @@
 /* Sounds, syllables, inflection and the reduction of tokens to spellings. */
 #include "common/base/random.h"
 #include "common/base/utf8.h"
-#include "common/spanish/inflect.h"
-#include "common/spanish/sound.h"
+#include "common/language/spanish/inflect.h"
+#include "common/language/spanish/sound.h"
 #include "tests/unit/support.h"
 
 enum { TRIALS = 5000 };

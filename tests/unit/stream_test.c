@@ -1,6 +1,6 @@
 #include "common/base/random.h"
-#include "common/stream/escape.h"
-#include "common/stream/stream.h"
+#include "common/formats/stream/escape.h"
+#include "common/formats/stream/stream.h"
 #include "tests/unit/support.h"
 
 static void assert_refused(const char *input, const char *message)

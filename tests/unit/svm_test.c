@@ -1,7 +1,7 @@
 #include "common/base/memory.h"
 #include "common/base/random.h"
-#include "common/svm/lookup.h"
-#include "common/svm/solver.h"
+#include "common/learning/linear/lookup.h"
+#include "common/learning/linear/solver.h"
 #include "tests/unit/support.h"
 
 enum { NROWS = 60, NNGRAMS = SVM_LANES, PER_ROW = 5 };

@@ -1,7 +1,7 @@
 #include "common/base/buffer.h"
 #include "common/base/random.h"
 #include "common/base/utf8.h"
-#include "common/text/tokenize.h"
+#include "common/language/text/tokenize.h"
 #include "tests/unit/support.h"
 
 /* A token is shown after the letter of its kind. */

@@ -2,7 +2,7 @@
 
 #include "common/base/memory.h"
 #include "common/base/random.h"
-#include "common/vectors/sentence.h"
+#include "common/learning/vectors/sentence.h"
 #include "tests/unit/support.h"
 
 enum { VERSION_AT = 4, MODEL_AT = 36 };

@@ -1,0 +1,53 @@
+/* Buffered output that is written a whole record at a time. Append a record to `pending` with
+ * the buffer functions, then call output_end_row or output_commit. */
+#ifndef COMMON_BYTES_OUTPUT_H
+#define COMMON_BYTES_OUTPUT_H
+
+#include "common/base/buffer.h"
+#include "common/base/error.h"
+
+struct output {
+    int fd;
+    const char *name;
+    struct buffer pending;
+    size_t committed; /* how much of pending is whole records */
+    bool guarded;     /* a terminal: control characters but tabs and line ends are shown as ? */
+    struct courier *courier; /* may be NULL */
+};
+
+/* Large enough to make system calls rare, small enough to stay in the cache. */
+enum { OUTPUT_BLOCK = 128 * 1024 };
+
+/* fd and name are borrowed. */
+struct output output_open(int fd, const char *name);
+
+/* For a filter that writes far more than it reads: full blocks are written by a second thread,
+ * if there is a core for one. */
+void output_write_behind(struct output *out);
+
+MUST_USE bool output_send_block(struct output *out, struct error *err);
+
+/* Writes the whole records; an unfinished one stays pending. */
+MUST_USE bool output_flush(struct output *out, struct error *err);
+
+/* Marks all that is pending as whole. */
+MUST_USE static inline bool output_commit(struct output *out, struct error *err)
+{
+    out->committed = out->pending.len;
+    return out->committed < OUTPUT_BLOCK || output_send_block(out, err);
+}
+
+MUST_USE static inline bool output_end_row(struct output *out, struct error *err)
+{
+    buffer_putc(&out->pending, '\n');
+    return output_commit(out, err);
+}
+
+/* Writes all that is pending, and frees the buffer. */
+MUST_USE bool output_finish(struct output *out, struct error *err);
+
+/* After a failure: writes the whole records, then, unless the output is a file or a terminal,
+ * the unterminated line "\!program", which makes the next filter fail too. */
+void output_abandon(struct output *out, const char *program);
+
+#endif

@@ -1,0 +1,19 @@
+/* A text as one value of another format. Each appends to `out`. */
+#ifndef COMMON_FORMATS_EXPORT_QUOTE_H
+#define COMMON_FORMATS_EXPORT_QUOTE_H
+
+#include "common/base/buffer.h"
+
+/* RFC 4180, in quotes only where needed. */
+void quote_csv(struct buffer *out, struct span text);
+
+/* The same, with an apostrophe before what a spreadsheet would run as a formula. */
+void quote_csv_safely(struct buffer *out, struct span text);
+
+/* A cell that quote_csv_safely wrote, once unquoted, without that apostrophe. */
+struct span csv_unguarded(struct span cell);
+
+void quote_json(struct buffer *out, struct span text);
+void quote_arff(struct buffer *out, struct span text);
+
+#endif

@@ -1,0 +1,37 @@
+/* Seeing through the disguises of rude words. Only rude words are looked for, because only they
+ * are worth hiding: that is what keeps codes, names and acronyms from being "repaired". */
+#ifndef COMMON_LANGUAGE_ANALYSIS_DISGUISE_H
+#define COMMON_LANGUAGE_ANALYSIS_DISGUISE_H
+
+#include "common/language/lexicon/lexicon.h"
+
+/* The common forms of every word in the rude lists, indexed three ways. */
+struct disguises;
+
+struct disguises *disguises_new(const struct lexicon *lexicon);
+
+/* Accepts NULL. */
+void disguises_free(struct disguises *disguises);
+
+/* Each of these finds the rudest form that fits, if there is one. */
+
+/* "kulera" */
+bool undo_respelling(const struct disguises *disguises, struct span typed, struct spelling *meant);
+
+/* "p*nd*jo", "mier###" */
+bool undo_masks(const struct disguises *disguises, struct span typed, struct spelling *meant);
+
+/* "pndjo", "stupida" */
+bool undo_dropped_vowels(const struct disguises *disguises, struct span typed,
+                         struct spelling *meant);
+
+/* No vowel inside; a last one may stay, to show the gender: "pndja". */
+bool is_unpronounceable(struct span word);
+
+/* Signs have a usual reading and some have another: 1 is i or l, @ is a or o. */
+enum { SIGN_READINGS = 2 };
+
+/* "1d10t4" as letters, rude or not. False if it has no signs, or one that is no letter. */
+bool read_signs(struct span typed, unsigned reading, struct spelling *meant);
+
+#endif

@@ -1,0 +1,148 @@
+#include "common/language/features/catalogue.h"
+
+#include <fnmatch.h>
+
+#include "common/base/memory.h"
+#include "common/formats/stream/escape.h"
+
+#define AS_ROW(constant, name, unit, definition) {name, definition, unit},
+
+static const struct {
+    const char *name, *definition;
+    enum unit unit;
+} CODED[] = {FEATURE_TABLE(AS_ROW)};
+
+static const char *const UNIT_NAMES[] = {
+    [PER_WORD] = "per 100 words",
+    [PER_SENTENCE] = "per 100 sentences",
+    [PER_CHARACTER] = "per 100 characters",
+    [COUNT] = "count",
+    [VALUE] = "value",
+};
+
+static struct column describe(const struct lexicon *lexicon, size_t feature)
+{
+    struct column column = {.feature = feature, .unit = PER_WORD};
+    const char *name;
+
+    if (feature < NCODED_FEATURES) {
+        name = CODED[feature].name;
+        column.definition = CODED[feature].definition;
+        column.unit = CODED[feature].unit;
+    } else {
+        const struct word_list *list = &lexicon->lists[feature - NCODED_FEATURES];
+
+        name = names_get(&lexicon->list_names, feature - NCODED_FEATURES).data;
+        column.definition = list->definition != NULL ? list->definition : "Words of this list";
+    }
+    while (!span_starts(span_of(name), CATEGORIES[column.category]))
+        column.category++;
+    column.name = string_printf("lf.%s", name);
+    return column;
+}
+
+static int by_category_then_name(const void *left, const void *right)
+{
+    const struct column *a = left, *b = right;
+
+    return a->category != b->category ? a->category - b->category : strcmp(a->name, b->name);
+}
+
+static bool fits(struct span pattern, const char *name)
+{
+    pattern = span_after(pattern, span_starts(pattern, "lf.") ? 3 : 0);
+    char *itself = string_printf("lf.%.*s", (int)pattern.len, pattern.data);
+    char *children = string_printf("%s.*", itself);
+    bool matches = fnmatch(itself, name, 0) == 0 || fnmatch(children, name, 0) == 0;
+
+    free(itself);
+    free(children);
+    return matches;
+}
+
+static bool mark_matching(const struct catalogue *catalogue, char *const *patterns, size_t count,
+                          bool mark, bool *wanted, struct error *err)
+{
+    for (size_t i = 0; i < count; i++) {
+        for (struct span rest = span_of(patterns[i]); rest.len > 0;) {
+            struct span pattern = span_trim(span_cut(&rest, ','));
+            bool matched = false;
+
+            for (size_t column = 0; column < catalogue->count; column++) {
+                if (fits(pattern, catalogue->columns[column].name)) {
+                    wanted[column] = mark;
+                    matched = true;
+                }
+            }
+            if (!matched)
+                return error_set(err, "no feature matches \"%.*s\"; see the names with --list",
+                                 SPAN_QUOTED(pattern));
+        }
+    }
+    return true;
+}
+
+static bool keep_selected(struct catalogue *catalogue, const struct selection *selection,
+                          struct error *err)
+{
+    size_t all = catalogue->count;
+    bool *wanted = memset(allocate(all, sizeof *wanted), selection->nselect == 0, all);
+    bool ok = mark_matching(catalogue, selection->select, selection->nselect, true, wanted, err)
+        && mark_matching(catalogue, selection->exclude, selection->nexclude, false, wanted, err);
+
+    catalogue->count = 0;
+    for (size_t column = 0; column < all; column++) {
+        if (wanted[column])
+            catalogue->columns[catalogue->count++] = catalogue->columns[column];
+        else
+            free(catalogue->columns[column].name);
+    }
+    for (size_t feature = 0; feature < all; feature++)
+        catalogue->column_of[feature] = catalogue->count;
+    for (size_t column = 0; column < catalogue->count; column++)
+        catalogue->column_of[catalogue->columns[column].feature] = column;
+    free(wanted);
+    return ok;
+}
+
+bool catalogue_make(struct catalogue *catalogue, const struct lexicon *lexicon,
+                    const struct selection *selection, struct error *err)
+{
+    size_t all = feature_of_list(lexicon->list_names.count);
+
+    *catalogue = (struct catalogue){allocate(all, sizeof *catalogue->columns), all,
+                                    allocate(all, sizeof *catalogue->column_of)};
+    for (size_t feature = 0; feature < all; feature++)
+        catalogue->columns[feature] = describe(lexicon, feature);
+    for (size_t feature = 0; feature < NCODED_FEATURES; feature++) {
+        uint32_t list = names_find(&lexicon->list_names, span_of(CODED[feature].name));
+
+        if (list != NO_LIST)
+            return error_at(err, lexicon->lists[list].path, 0,
+                            "lf.%s is a feature that umustats computes; rename the list",
+                            CODED[feature].name);
+    }
+    qsort(catalogue->columns, all, sizeof *catalogue->columns, by_category_then_name);
+    return keep_selected(catalogue, selection, err);
+}
+
+void catalogue_free(struct catalogue *catalogue)
+{
+    for (size_t i = 0; i < catalogue->count; i++)
+        free(catalogue->columns[i].name);
+    free(catalogue->columns);
+    free(catalogue->column_of);
+}
+
+void catalogue_print(const struct catalogue *catalogue, struct buffer *out)
+{
+    buffer_puts(out, "name\tcategory\tunit\tdefinition\n");
+    for (size_t i = 0; i < catalogue->count; i++) {
+        const struct column *column = &catalogue->columns[i];
+
+        buffer_printf(out, "%s\t%s\t%s\t", column->name, CATEGORIES[column->category],
+                      UNIT_NAMES[column->unit]);
+        cell_put(out, span_of(column->definition));
+        buffer_putc(out, '\n');
+    }
+}

@@ -1,0 +1,157 @@
+#include "common/learning/bert/attention.h"
+
+#include <math.h>
+
+#include "common/learning/neural/activation.h"
+#include "common/learning/neural/lanes.h"
+#include "common/learning/neural/product.h"
+
+/* A share under e^-30 counts as 0, before it can breed subnormal numbers, which are slow. */
+static const float NEGLIGIBLE = -30;
+
+/* One head's shares are [tokens x tokens], in rows filled out with zeros to whole vectors. */
+static size_t stride_of(size_t tokens)
+{
+    return (tokens + LANES - 1) / LANES * LANES;
+}
+
+size_t attention_shares_size(size_t tokens, size_t heads)
+{
+    return heads * tokens * stride_of(tokens);
+}
+
+struct head {
+    size_t tokens, size, stride, area;
+    float scale;
+    size_t query, key, value; /* where its columns start in projected */
+    float *shares;
+};
+
+static struct head head_of(const struct attention *attention, size_t number)
+{
+    size_t size = attention->width / attention->heads;
+    size_t area = attention_shares_size(attention->tokens, 1);
+
+    return (struct head){
+        .tokens = attention->tokens,
+        .size = size,
+        .stride = stride_of(attention->tokens),
+        .area = area,
+        .scale = 1 / sqrtf((float)size),
+        .query = number * size,
+        .key = number * size + attention->width,
+        .value = number * size + 2 * attention->width,
+        .shares = attention->shares + number * area,
+    };
+}
+
+static struct operand projection(const struct attention *attention, size_t column)
+{
+    return (struct operand){attention->projected + column, 3 * attention->width, false};
+}
+
+/* square [tokens x tokens] = a [tokens x size] times the transpose of b [tokens x size] */
+static void compare(const struct head *head, struct operand a, struct operand b, float *square)
+{
+    b.transposed = true;
+    product_run((struct product){head->tokens, head->tokens, head->size, a, b, square, head->stride,
+                                 false, false});
+}
+
+/* out [tokens x size] = square, or its transpose, times b [tokens x size] */
+static void mix(const struct head *head, const float *square, bool transposed, struct operand b,
+                float *out, size_t out_stride)
+{
+    struct operand a = {square, head->stride, transposed};
+
+    product_run((struct product){head->tokens, head->size, head->tokens, a, b, out, out_stride,
+                                 false, false});
+}
+
+VECTORISED static void softmax_forward(const struct head *head)
+{
+    size_t tokens = head->tokens, stride = head->stride;
+    float scale = head->scale;
+
+    for (float *row = head->shares; row < head->shares + head->area; row += stride) {
+        float highest = row[0];
+
+        for (size_t i = 1; i < tokens; i++)
+            highest = row[i] > highest ? row[i] : highest;
+        for (uint32_t i = 0; i < (uint32_t)stride; i++) {
+            float exponent = (row[i] - highest) * scale, share = quick_exp(exponent);
+
+            share = exponent < NEGLIGIBLE ? 0 : share;
+            row[i] = i < (uint32_t)tokens ? share : 0;
+        }
+
+        float inverse = 1 / lanes_sum(row, stride);
+
+        for (size_t i = 0; i < stride; i++)
+            row[i] *= inverse;
+    }
+}
+
+/* From the gradient of the shares to that of the scores, in place. */
+VECTORISED static void softmax_backward(const struct head *head, float *restrict gradient)
+{
+    size_t stride = head->stride;
+    float scale = head->scale;
+
+    for (size_t start = 0; start < head->area; start += stride) {
+        const float *shares = head->shares + start;
+        float *row = gradient + start;
+        float expected = lanes_dot(shares, row, stride);
+
+        for (size_t i = 0; i < stride; i++)
+            row[i] = (row[i] - expected) * shares[i] * scale;
+    }
+}
+
+/* The shares after dropout. If there is any, its mask is left in room[area...]. */
+static const float *kept_shares(const struct attention *attention, const struct head *head,
+                                float *room)
+{
+    if (attention->random == NULL)
+        return head->shares;
+    dropout_mask(room + head->area, head->area, attention->dropout, attention->random);
+    floats_multiply(room, head->shares, room + head->area, head->area);
+    return room;
+}
+
+void attention_forward(const struct attention *attention, float *context)
+{
+    for (size_t number = 0; number < attention->heads; number++) {
+        struct head head = head_of(attention, number);
+        float *room = floats_reserve(attention->scratch, 2 * head.area);
+
+        compare(&head, projection(attention, head.query), projection(attention, head.key),
+                head.shares);
+        softmax_forward(&head);
+        mix(&head, kept_shares(attention, &head, room), false, projection(attention, head.value),
+            context + head.query, attention->width);
+    }
+}
+
+void attention_backward(const struct attention *attention, const float *d_context,
+                        float *d_projected)
+{
+    size_t stride = 3 * attention->width;
+
+    for (size_t number = 0; number < attention->heads; number++) {
+        struct head head = head_of(attention, number);
+        struct operand d_head = {d_context + head.query, attention->width, false};
+        float *room = floats_reserve(attention->scratch, 2 * head.area);
+
+        mix(&head, kept_shares(attention, &head, room), true, d_head, d_projected + head.value,
+            stride);
+
+        memset(room, 0, head.area * sizeof *room);
+        compare(&head, d_head, projection(attention, head.value), room);
+        if (attention->random != NULL)
+            floats_multiply(room, room, room + head.area, head.area);
+        softmax_backward(&head, room);
+        mix(&head, room, false, projection(attention, head.key), d_projected + head.query, stride);
+        mix(&head, room, true, projection(attention, head.query), d_projected + head.key, stride);
+    }
+}

@@ -1,0 +1,283 @@
+#include "common/learning/bert/bert.h"
+
+#include "common/base/parallel.h"
+#include "common/base/utf8.h"
+#include "common/language/text/unicode.h"
+#include "common/learning/bert/checkpoint.h"
+#include "common/learning/bert/encoder.h"
+#include "common/learning/bert/layout.h"
+#include "common/learning/bert/spread.h"
+#include "common/learning/neural/product.h"
+
+enum { PREDICTED_TOGETHER = 32 };
+
+/* Stored in models as it is. */
+struct bert_header {
+    struct bert_config config;
+    uint32_t max_tokens;
+    uint32_t word_element;
+};
+
+struct bert {
+    struct branch branch;
+    struct checkpoint checkpoint; /* in a loaded model, without its file */
+    struct bert_header header;
+
+    uint32_t column;
+    struct buffer unescaped, lowered;
+    uint32_t *ids; /* [max_tokens] */
+};
+
+static void bert_destroy(struct branch *branch)
+{
+    struct bert *bert = (struct bert *)branch;
+
+    checkpoint_close(&bert->checkpoint);
+    buffer_free(&bert->unescaped);
+    buffer_free(&bert->lowered);
+    free(bert->ids);
+    free(bert);
+}
+
+static struct branch *finish(struct bert *bert, bool ok, enum precision precision)
+{
+    if (!ok) {
+        bert_destroy(&bert->branch);
+        return NULL;
+    }
+    bert->ids = allocate(bert->header.max_tokens, sizeof *bert->ids);
+    bert->branch = (struct branch){
+        .width = bert->header.config.width,
+        .nweights = layout_size(&bert->header.config),
+        .nblocks = bert->header.config.blocks,
+        .block_size = layout_block_size(&bert->header.config),
+        .rounded = precision == PRECISION_AUTO && product_has_bfloat16(),
+    };
+    return &bert->branch;
+}
+
+static struct branch *bert_create(const struct network_settings *settings, struct error *err)
+{
+    struct bert *bert = allocate(1, sizeof *bert);
+    const struct checkpoint *checkpoint = &bert->checkpoint;
+    bool ok = checkpoint_open(&bert->checkpoint, settings->pretrained, err);
+
+    if (ok) {
+        /* Two more for the marks at the ends. */
+        size_t wanted = settings->max_tokens + 2,
+               most = bert_config_max_tokens(&checkpoint->config);
+
+        bert->header = (struct bert_header){checkpoint->config, wanted < most ? wanted : most,
+                                            checkpoint->words.element};
+        bert->header.config.state_dropout = (float)settings->state_dropout;
+    }
+    return finish(bert, ok, settings->precision);
+}
+
+static void bert_save(struct branch *branch, const struct branch_weights *weights,
+                      struct archive_writer *writer)
+{
+    const struct bert *bert = (const struct bert *)branch;
+    struct span words = bert->checkpoint.words.bytes;
+
+    (void)weights;
+    archive_add(writer, "bert.header", &bert->header, sizeof bert->header);
+    archive_add(writer, "bert.words", words.data, words.len);
+    subwords_save(&bert->checkpoint.subwords, writer);
+}
+
+static bool load_sections(struct bert *bert, const struct archive *model, struct error *err)
+{
+    const struct bert_header *header =
+        archive_exactly(model, "bert.header", sizeof *header, 1, err);
+
+    if (header == NULL || !bert_config_is_sound(&header->config) || header->max_tokens < 2
+        || header->max_tokens > bert_config_max_tokens(&header->config)
+        || header->word_element >= ELEMENT_OTHER)
+        return archive_damaged(model, "bert.header", err);
+    bert->header = *header;
+
+    size_t rows = header->config.vocabulary, columns = header->config.width;
+    size_t len = rows * columns * element_size(header->word_element);
+    const char *words = archive_exactly(model, "bert.words", 1, len, err);
+
+    bert->checkpoint.words = (struct tensor){header->word_element, rows, columns, {words, len}};
+    return words != NULL && subwords_load(&bert->checkpoint.subwords, model, rows, err);
+}
+
+static struct branch *bert_load(const struct archive *model, enum precision precision,
+                                struct error *err)
+{
+    struct bert *bert = allocate(1, sizeof *bert);
+
+    return finish(bert, load_sections(bert, model, err), precision);
+}
+
+static bool bert_bind(struct branch *branch, const struct stream *in, struct error *err)
+{
+    return stream_require(in, "raw", &((struct bert *)branch)->column, err);
+}
+
+/* Vocabularies made from edited prose shatter words in capitals into letters, so the encoder
+ * reads lower case, and shouting is left to the features. Invisible characters would split
+ * a word, but those inside an emoji are part of it. */
+static struct span prepare(struct span text, struct buffer *out)
+{
+    out->len = 0;
+    while (text.len > 0) {
+        struct span emoji = span_between(text.data, emoji_end(text.data, span_end(text)));
+        struct rune rune = utf8_decode(text.data, span_end(text));
+
+        if (emoji.len > 0)
+            buffer_put(out, emoji);
+        else if (character_class(rune.code) != CHARACTER_INVISIBLE)
+            utf8_append(out, character_lower(rune.code));
+        text = span_after(text, emoji.len > 0 ? emoji.len : rune.len);
+    }
+    return buffer_span(out);
+}
+
+static bool bert_read(struct branch *branch, const struct stream *in, struct texts *texts,
+                      struct error *err)
+{
+    struct bert *bert = (struct bert *)branch;
+    struct span text;
+
+    if (!stream_text(in, bert->column, &bert->unescaped, &text, err))
+        return false;
+
+    size_t count = subwords_encode(&bert->checkpoint.subwords, prepare(text, &bert->lowered),
+                                   bert->ids, bert->header.max_tokens);
+
+    memcpy(texts_add(texts, count), bert->ids, count * sizeof *bert->ids);
+    return true;
+}
+
+static void bert_initialise(const struct branch *branch, const struct texts *texts,
+                            struct subset training, struct branch_weights *weights,
+                            struct random *random)
+{
+    (void)texts;
+    (void)training;
+    (void)random;
+    checkpoint_read_weights(&((const struct bert *)branch)->checkpoint, weights->values);
+}
+
+struct sample {
+    const struct bert *bert;
+    const struct branch_weights *weights;
+    const struct texts *texts;
+    struct subset rows;
+    float *out; /* [rows x width] */
+};
+
+static void encode_part(void *context, size_t part)
+{
+    const struct sample *sample = context;
+    const struct bert *bert = sample->bert;
+    struct encoder *encoder = encoder_new(&bert->header.config, &bert->checkpoint.words);
+    size_t first = part * PREDICTED_TOGETHER;
+    struct texts texts = {0};
+
+    for (size_t i = first; i < sample->rows.count && texts.count < PREDICTED_TOGETHER; i++)
+        texts_copy(&texts, sample->texts, sample->rows.rows[i]);
+    encoder_forward(encoder, &(struct pass){.texts = &texts, .weights = sample->weights},
+                    sample->out + first * bert->branch.width);
+    texts_free(&texts);
+    encoder_free(encoder);
+}
+
+/* Training spread each batch by its own statistics. A text's score must not depend on its
+ * neighbours, so from now on the last norm does it, by those of a sample. */
+static void bert_settle(const struct branch *branch, const struct texts *texts, struct subset rows,
+                        struct branch_weights *weights, size_t nthreads)
+{
+    const struct bert *bert = (const struct bert *)branch;
+    struct norm_layout last = layout_block(&bert->header.config, branch->nblocks - 1).output_norm;
+    float *out = allocate(rows.count * branch->width, sizeof *out);
+    struct sample sample = {bert, weights, texts, rows, out};
+    struct spread spread = spread_new(branch->width);
+
+    parallel_for((rows.count + PREDICTED_TOGETHER - 1) / PREDICTED_TOGETHER,
+                 nthreads < NSHARDS ? nthreads : NSHARDS, encode_part, &sample);
+    spread_forward(&spread, out, rows.count);
+    spread_fold(&spread, weights->values + last.gain, weights->values + last.bias);
+    spread_free(&spread);
+    free(out);
+}
+
+struct workspace {
+    struct encoder *encoder;
+    struct spread spread;
+};
+
+static void *workspace_new(const struct branch *branch)
+{
+    const struct bert *bert = (const struct bert *)branch;
+    struct workspace *work = allocate(1, sizeof *work);
+
+    work->encoder = encoder_new(&bert->header.config, &bert->checkpoint.words);
+    work->spread = spread_new(branch->width);
+    return work;
+}
+
+static void workspace_free(void *workspace)
+{
+    struct workspace *work = workspace;
+
+    encoder_free(work->encoder);
+    spread_free(&work->spread);
+    free(work);
+}
+
+static void forward(void *workspace, const struct pass *pass, float *out)
+{
+    struct workspace *work = workspace;
+
+    encoder_forward(work->encoder, pass, out);
+    if (pass->gradients != NULL)
+        spread_forward(&work->spread, out, pass->texts->count);
+}
+
+static void backward(void *workspace, const struct pass *pass, const float *d_out)
+{
+    struct workspace *work = workspace;
+
+    encoder_backward(work->encoder, pass, spread_backward(&work->spread, d_out));
+}
+
+const struct architecture BERT_ARCHITECTURE = {
+    .name = "bert",
+    .pretrained_option = "checkpoint",
+    .defaults =
+        {
+            .max_tokens = 126,
+            .epochs = 3,
+            .batch_size = 32,
+            .narrow_width = 10,
+            .hidden_width = 128,
+            .branch_dropout = 0.1,
+            .feature_dropout = 0.2,
+            .head_rate = 3e-4,
+            .branch_rate = 1.2e-4,
+            .layer_decay = 0.85,
+            .warm_up = 0.1,
+            .weight_decay = 0.01,
+            .max_gradient = 1,
+        },
+    .predicted_together = PREDICTED_TOGETHER,
+    .one_fold_at_a_time = true,
+    .can_be_perturbed = true,
+    .create = bert_create,
+    .load = bert_load,
+    .destroy = bert_destroy,
+    .bind = bert_bind,
+    .read = bert_read,
+    .initialise = bert_initialise,
+    .settle = bert_settle,
+    .save = bert_save,
+    .workspace_new = workspace_new,
+    .workspace_free = workspace_free,
+    .forward = forward,
+    .backward = backward,
+};

@@ -1,0 +1,139 @@
+#include "common/learning/bert/safetensors.h"
+
+#include <math.h>
+
+#include "common/base/archive.h"
+#include "common/base/file.h"
+#include "common/base/memory.h"
+#include "common/learning/bert/json.h"
+#include "common/learning/neural/bfloat16.h"
+
+size_t element_size(enum element element)
+{
+    return element == ELEMENT_F32 ? sizeof(float) : sizeof(uint16_t);
+}
+
+static enum element element_named(const char *name)
+{
+    static const char *const names[ELEMENT_OTHER] = {"F32", "F16", "BF16"};
+    enum element element = ELEMENT_F32;
+
+    while (element < ELEMENT_OTHER && strcmp(name, names[element]) != 0)
+        element++;
+    return element;
+}
+
+static bool describe_tensor(yajl_val entry, struct span data, struct tensor *tensor)
+{
+    yajl_val offsets = json_member(entry, "data_offsets");
+    yajl_val shape = json_member(entry, "shape");
+    size_t rank = json_length(shape);
+    size_t start, end;
+
+    if (!json_size(json_item(offsets, 1), data.len, &end)
+        || !json_size(json_item(offsets, 0), end, &start))
+        return false;
+    *tensor = (struct tensor){ELEMENT_OTHER, 1, 0, {data.data + start, end - start}};
+    if (rank == 1 || rank == 2)
+        tensor->element = element_named(json_string(json_member(entry, "dtype"), ""));
+    if (tensor->element == ELEMENT_OTHER)
+        return true;
+    return (rank == 1 || json_size(json_item(shape, 0), INT32_MAX, &tensor->rows))
+        && json_size(json_item(shape, rank - 1), INT32_MAX, &tensor->columns)
+        && tensor->rows * tensor->columns * element_size(tensor->element) == tensor->bytes.len;
+}
+
+static bool list_tensors(struct safetensors *file, yajl_val header, struct span data,
+                         struct error *err)
+{
+    /* Tensors that shared their bytes could make a small file claim a vast network. */
+    size_t claimed = 0;
+
+    file->tensors = allocate(header->u.object.len, sizeof *file->tensors);
+    for (size_t i = 0; i < header->u.object.len; i++) {
+        struct span name = span_of(header->u.object.keys[i]);
+
+        if (span_is(name, "__metadata__"))
+            continue;
+        struct tensor *tensor = &file->tensors[names_add(&file->names, name)];
+
+        if (!describe_tensor(header->u.object.values[i], data, tensor)
+            || tensor->bytes.len > data.len - claimed)
+            return error_at(err, file->path, 0,
+                            "damaged or cut short: the tensor \"%.*s\" does not fit its shape "
+                            "or the file; download it again",
+                            SPAN_QUOTED(name));
+        claimed += tensor->bytes.len;
+    }
+    return true;
+}
+
+static bool read_header(struct safetensors *file, struct error *err)
+{
+    const size_t prefix = sizeof(uint64_t);
+
+    if (span_starts(file->file, "version https://git-lfs"))
+        return error_at(err, file->path, 0, "only a Git LFS pointer; run git lfs pull");
+    if (file->file.len <= prefix || load_u64(file->file.data) > file->file.len - prefix)
+        return error_at(err, file->path, 0, "this is %s, not safetensors; download it again",
+                        describe_file(file->file));
+
+    struct span text = {file->file.data + prefix, load_u64(file->file.data)};
+    yajl_val header = json_parse(text, file->path, err);
+    bool ok = header != NULL
+        && list_tensors(file, header, span_after(file->file, prefix + text.len), err);
+
+    yajl_tree_free(header);
+    return ok;
+}
+
+bool safetensors_open(struct safetensors *file, const char *path, struct error *err)
+{
+    *file = (struct safetensors){.path = string_from(span_of(path))};
+    if (file_map(path, &file->file, err) && read_header(file, err))
+        return true;
+    safetensors_close(file);
+    return false;
+}
+
+void safetensors_close(struct safetensors *file)
+{
+    file_unmap(file->file);
+    names_free(&file->names);
+    free(file->tensors);
+    free(file->path);
+    *file = (struct safetensors){0};
+}
+
+const struct tensor *safetensors_find(const struct safetensors *file, const char *name)
+{
+    uint32_t number = names_find(&file->names, span_of(name));
+
+    return number != NAME_MISSING ? &file->tensors[number] : NULL;
+}
+
+static float float_from_half(uint32_t half)
+{
+    /* Moved into a float's fields, a half is off by the two exponent biases, subnormals too. */
+    float size =
+        (half & 0x7C00) == 0x7C00 ? NAN : float_from_bits((half & 0x7FFF) << 13) * 0x1p112F;
+
+    return half & 0x8000 ? -size : size;
+}
+
+void tensor_read(const struct tensor *tensor, size_t first, size_t count, float *values)
+{
+    const char *bytes =
+        tensor->bytes.data + first * tensor->columns * element_size(tensor->element);
+
+    if (tensor->element == ELEMENT_F32) {
+        memcpy(values, bytes, count * tensor->columns * sizeof *values);
+        return;
+    }
+    for (size_t i = 0; i < count * tensor->columns; i++) {
+        uint16_t bits;
+
+        memcpy(&bits, bytes + i * sizeof bits, sizeof bits);
+        values[i] = tensor->element == ELEMENT_F16 ? float_from_half(bits) : bfloat16_widen(bits);
+    }
+}

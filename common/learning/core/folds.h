@@ -1,0 +1,28 @@
+/* Folds for cross-validation. They depend only on the labels, texts, groups and seed, so every
+ * learner gets the same ones and their predictions can be compared or combined row by row. */
+#ifndef COMMON_LEARNING_CORE_FOLDS_H
+#define COMMON_LEARNING_CORE_FOLDS_H
+
+#include "common/learning/core/examples.h"
+
+enum { DEFAULT_SEED = 1, MAX_FOLDS = 1000 };
+
+struct folds {
+    size_t count;
+    struct subset whole; /* borrowed */
+    uint32_t *fold_of;   /* from 0, for each position in whole */
+};
+
+/* Deals `whole` into nfolds parts with about equal shares of each class. Rows with the same
+ * text or group stay together. Refuses if a fold would be empty, or leave one class to train on;
+ * the folds need freeing either way. */
+MUST_USE bool folds_make(struct folds *folds, const struct examples *examples, struct subset whole,
+                         size_t nfolds, uint64_t seed, struct error *err);
+
+/* The rows outside and inside one fold, in the order of whole. The caller frees their rows. */
+void folds_split(const struct folds *folds, size_t fold, struct subset *training,
+                 struct subset *held_out);
+
+void folds_free(struct folds *folds);
+
+#endif

@@ -1,0 +1,28 @@
+/* How freely the solver may use each column. A column's emphasis is the square of what it is
+ * multiplied by: in Bayesian terms, the variance expected of its weight. The figures here were
+ * kept only if they lowered the held-out log loss on several corpora alike. */
+#ifndef COMMON_LEARNING_LINEAR_EMPHASIS_H
+#define COMMON_LEARNING_LINEAR_EMPHASIS_H
+
+#include "common/learning/linear/corpus.h"
+
+struct balance {
+    /* A row's mean squared length in each block. Fixing them keeps hundreds of vector columns
+     * from drowning the rest, and lets one range of costs suit every kind of stream. */
+    double linguistic, vectors, ngrams;
+    double margin;
+    double usual_cost; /* where none is searched for */
+};
+
+extern const struct balance BALANCES[NREGIMES];
+
+enum regime regime_of(const struct corpus *corpus, struct subset training);
+
+/* Against the other features of its block. */
+double feature_emphasis(const struct corpus *corpus, size_t feature);
+
+/* One for each n-gram of the inventory, from these rows alone. The caller frees them. */
+float *ngram_emphases(const struct corpus *corpus, struct subset rows, enum regime regime,
+                      unsigned unused_patterns);
+
+#endif

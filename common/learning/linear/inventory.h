@@ -1,0 +1,59 @@
+/* The n-grams of the training rows, numbered. */
+#ifndef COMMON_LEARNING_LINEAR_INVENTORY_H
+#define COMMON_LEARNING_LINEAR_INVENTORY_H
+
+#include "common/learning/core/examples.h"
+#include "common/learning/linear/ngrams.h"
+
+/* Lists of n-gram numbers, laid end to end. */
+struct ngram_lists {
+    uint32_t *items;
+    size_t *ends;
+    size_t nitems, count;
+    size_t items_capacity, ends_capacity;
+};
+
+struct ngram_list {
+    const uint32_t *items;
+    size_t count;
+};
+
+/* A zeroed struct is empty and ready. */
+struct inventory {
+    struct names names;
+    uint8_t *patterns; /* of each n-gram */
+    struct ngram_lists rows;
+    float *factors; /* of each row */
+
+    size_t patterns_capacity, factors_capacity;
+    struct names words;
+    struct ngram_lists of_words; /* what depends on the word alone is listed once */
+    struct buffer name;
+};
+
+void inventory_add_row(struct inventory *inventory, const struct svm_post *post,
+                       enum word_source source);
+
+/* Forgets the n-grams that fewer than min_rows rows have, which no subset could use either, and
+ * renumbers the rest. No row may be added afterwards. */
+void inventory_close(struct inventory *inventory, size_t min_rows);
+
+static inline struct ngram_list ngram_lists_get(const struct ngram_lists *lists, size_t number)
+{
+    size_t start = number > 0 ? lists->ends[number - 1] : 0;
+
+    return (struct ngram_list){lists->items + start, lists->ends[number] - start};
+}
+
+struct ngram_tally {
+    uint32_t rows[2]; /* that have it, by class */
+    uint32_t last_row_plus_one;
+};
+
+/* One for each n-gram, over some of the rows. The caller frees them. */
+struct ngram_tally *inventory_tally(const struct inventory *inventory,
+                                    const struct examples *examples, struct subset subset);
+
+void inventory_free(struct inventory *inventory);
+
+#endif

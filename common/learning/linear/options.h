@@ -1,0 +1,40 @@
+/* How to train: see svmtrain(1). */
+#ifndef COMMON_LEARNING_LINEAR_OPTIONS_H
+#define COMMON_LEARNING_LINEAR_OPTIONS_H
+
+#include "common/base/notice.h"
+#include "common/learning/core/folds.h"
+#include "common/learning/core/verdict.h"
+#include "common/learning/linear/model.h"
+
+#define CLASS_WEIGHT_CHOICES "balanced|none"
+enum { CLASS_WEIGHT_BALANCED, CLASS_WEIGHT_NONE };
+
+#define CALIBRATION_CHOICES "platt|none"
+enum { CALIBRATION_PLATT, CALIBRATION_NONE };
+
+struct svm_options {
+    double cost; /* 0: chosen on the inner folds */
+    double tolerance;
+    int scaling, class_weight, calibration;
+    size_t inner_folds;
+    size_t max_ngrams;
+    unsigned unused_patterns; /* a bit for each of PATTERNS */
+    bool no_ngrams, no_passages;
+    bool ignore_mentions, ignore_identities;
+    struct arguments excluded; /* shell patterns of feature names */
+    const char *base;
+    const char *group;
+    size_t folds; /* 0: train one model on every row */
+    size_t seed, threads;
+    bool verbose, explain;
+    struct verdict_options verdicts;
+};
+
+#define SVM_DEFAULTS                                                                               \
+    {                                                                                              \
+        .tolerance = 0.1, .inner_folds = 5, .max_ngrams = 250000, .seed = DEFAULT_SEED,            \
+        .verdicts = VERDICT_DEFAULTS                                                               \
+    }
+
+#endif

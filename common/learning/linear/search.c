@@ -1,0 +1,90 @@
+#include "common/learning/linear/search.h"
+
+#include "common/base/memory.h"
+#include "common/base/notice.h"
+#include "common/base/parallel.h"
+
+/* Choosing between costs needs no more precision than this. */
+static const double SEARCH_TOLERANCE = 0.3;
+
+struct trial {
+    struct subset training, held_out;
+    struct svm_solver solver;
+    struct outcome *outcomes; /* its share of the search's */
+};
+
+struct search {
+    const struct design *design;
+    enum scope scope;
+    struct trial *trials;
+    double cost;
+};
+
+static void run_trial(void *context, size_t fold)
+{
+    const struct search *search = context;
+    struct trial *trial = &search->trials[fold];
+
+    if (trial->solver.alphas == NULL)
+        design_start_solver(search->design, search->scope, trial->training, &trial->solver);
+    /* A stall is reported by the final training, on more rows, where it matters. */
+    svm_solve(&trial->solver, search->cost, SEARCH_TOLERANCE);
+    for (size_t i = 0; i < trial->held_out.count; i++) {
+        const struct svm_row *row = &search->design->rows[search->scope][trial->held_out.rows[i]];
+
+        trial->outcomes[i] =
+            (struct outcome){svm_solver_score(&trial->solver, row), row->aggressive};
+    }
+}
+
+static struct trial *plan_trials(const struct folds *folds, struct outcome *outcomes)
+{
+    struct trial *trials = allocate(folds->count, sizeof *trials);
+
+    for (size_t fold = 0; fold < folds->count; fold++) {
+        folds_split(folds, fold, &trials[fold].training, &trials[fold].held_out);
+        trials[fold].outcomes = outcomes;
+        outcomes += trials[fold].held_out.count;
+    }
+    return trials;
+}
+
+static void free_trials(struct trial *trials, size_t count)
+{
+    for (size_t fold = 0; fold < count; fold++) {
+        svm_solver_free(&trials[fold].solver);
+        free(trials[fold].training.rows);
+        free(trials[fold].held_out.rows);
+    }
+    free(trials);
+}
+
+struct choice search_folds(const struct design *design, enum scope scope, const struct folds *folds,
+                           struct ladder ladder, size_t nthreads)
+{
+    const size_t nrows = folds->whole.count;
+    struct outcome *outcomes = allocate(nrows, sizeof *outcomes);
+    struct search search = {design, scope, plan_trials(folds, outcomes), ladder.first};
+    struct choice best = {search.cost, CALIBRATION_PLAIN};
+    double best_loss = INFINITY;
+
+    for (int step = 0; step < ladder.count; step++) {
+        if (design->options->folds == 0)
+            notice_progress("trying C = %g on %zu folds", search.cost, folds->count);
+        parallel_for(folds->count, nthreads, run_trial, &search);
+
+        struct calibration calibration = calibration_fit(outcomes, nrows);
+        double loss = calibration_loss(&calibration, outcomes, nrows);
+
+        if (design->options->verbose)
+            notice("C %g: held-out log loss %.5f", search.cost, loss);
+        if (loss >= best_loss + ladder.slack)
+            break;
+        best = (struct choice){search.cost, calibration};
+        best_loss = loss;
+        search.cost *= ladder.step;
+    }
+    free_trials(search.trials, folds->count);
+    free(outcomes);
+    return best;
+}

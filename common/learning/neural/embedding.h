@@ -1,0 +1,67 @@
+/* What the CNN and the BiLSTM share: a vocabulary, and a vector for each of its words.
+ *
+ * Word 0 stands for every unknown word, and its vector stays zero. The words of the training
+ * rows follow, then the commonest pre-trained words, which are not trained. A training word
+ * without a pre-trained vector also starts at zero, so until it is learnt it is simply unknown,
+ * and a vocabulary shared by the folds of a cross-validation gives nothing away. */
+#ifndef COMMON_LEARNING_NEURAL_EMBEDDING_H
+#define COMMON_LEARNING_NEURAL_EMBEDDING_H
+
+#include "common/learning/core/words.h"
+#include "common/learning/neural/branch.h"
+
+enum { MAX_TOKENS = 10000, MAX_UNITS = 1024, MAX_WINDOW = 15 };
+
+/* Models store this as it is. */
+struct embedding_shape {
+    uint32_t source; /* an enum word_source */
+    uint32_t max_tokens;
+    uint32_t width; /* of a word's vector */
+    uint32_t units;
+    uint32_t window;
+};
+
+struct embedding {
+    struct branch branch;
+    struct embedding_shape shape;
+    struct names vocabulary;
+    const bfloat16 *vectors; /* [vocabulary x width] */
+    struct words words;
+
+    /* Sets the branch's width and nweights from the shape. */
+    void (*measure)(struct embedding *embedding);
+
+    /* NULL in a loaded model. */
+    const struct network_settings *settings;
+    bfloat16 *own_vectors;
+    bool *common; /* for each word, whether a model holds it even if no training row does */
+};
+
+static inline const struct embedding *embedding_of(const struct branch *branch)
+{
+    return (const struct embedding *)branch;
+}
+
+/* These do the work of the members of struct architecture that have the same names. */
+struct branch *embedding_create(const struct network_settings *settings,
+                                void (*measure)(struct embedding *embedding));
+struct branch *embedding_load(const struct archive *model,
+                              void (*measure)(struct embedding *embedding), struct error *err);
+void embedding_destroy(struct branch *branch);
+MUST_USE bool embedding_bind(struct branch *branch, const struct stream *in, struct error *err);
+MUST_USE bool embedding_read(struct branch *branch, const struct stream *in, struct texts *texts,
+                             struct error *err);
+MUST_USE bool embedding_complete(struct branch *branch, struct error *err);
+void embedding_initialise(const struct embedding *embedding, const struct texts *texts,
+                          struct subset training, float *table);
+void embedding_save(struct branch *branch, const struct branch_weights *weights,
+                    struct archive_writer *writer);
+
+/* Writes a word's vector. */
+void embedding_fetch(const struct embedding *embedding, const struct pass *pass, uint32_t word,
+                     float *vector);
+
+/* Adds to the gradient of a word's vector. */
+void embedding_backward(const struct pass *pass, uint32_t word, const float *d_vector);
+
+#endif

@@ -1,0 +1,41 @@
+/* What a user may choose about a network and its training; nntrain(1) explains each. Every
+ * architecture has defaults of its own, and ignores what does not concern it. */
+#ifndef COMMON_LEARNING_NEURAL_SETTINGS_H
+#define COMMON_LEARNING_NEURAL_SETTINGS_H
+
+#include <stddef.h>
+
+#define PRECISION_CHOICES "auto|float32"
+enum precision { PRECISION_AUTO, PRECISION_FLOAT32 };
+
+struct network_settings {
+    /* The branch. */
+    const char *pretrained; /* the path of the vectors or the checkpoint */
+    size_t max_tokens;
+    size_t common_words;
+    size_t units; /* of an LSTM, each way; or a convolution's filters */
+    size_t window;
+    double input_dropout, recurrent_dropout, word_dropout, state_dropout;
+    int precision;
+
+    /* The head. */
+    size_t narrow_width; /* of the layers before the join */
+    size_t hidden_width; /* of those after it */
+    double branch_dropout, feature_dropout;
+
+    /* Training. */
+    size_t epochs;
+    size_t batch_size;
+    size_t max_steps; /* 0: no limit */
+    double head_rate, branch_rate, embedding_rate;
+    double layer_decay;  /* a block's rate, as a share of that of the block above */
+    double perturbation; /* of the input, in a second pass over each batch; 0: no such pass */
+    double warm_up;      /* the share of the steps over which the rates rise from 0 */
+    double final_rate;   /* the share of the rates left at the end, falling in a line */
+    double weight_decay; /* decoupled, as in AdamW */
+    double max_gradient; /* the length to which a longer one is cut; 0: no limit */
+    double held_out;     /* the share of the rows kept back for calibration */
+    size_t seed;
+};
+
+#endif

@@ -1,0 +1,125 @@
+#include "common/learning/neural/shard.h"
+
+/* Scaled features are about 1. One that is far beyond all that training saw must not overflow
+ * the sums, or outvote everything else. */
+static const float FEATURE_LIMIT = 16;
+
+struct shard shard_new(const struct network *network, struct lesson *lesson)
+{
+    return (struct shard){
+        .network = network,
+        .lesson = lesson,
+        .branch_workspace = network->architecture->workspace_new(network->branch),
+    };
+}
+
+static float *features_of(struct shard *shard, size_t text)
+{
+    size_t nfeatures = shard->network->nfeatures;
+
+    RESERVE(shard->features, shard->features_capacity, (text + 1) * nfeatures + 1);
+    return shard->features + text * nfeatures;
+}
+
+void shard_put_features(struct shard *shard, struct feature_row features)
+{
+    float *scaled = features_of(shard, shard->texts.count - 1);
+
+    scaling_fill(shard->network->scales, shard->network->nfeatures, features, scaled);
+    for (size_t i = 0; i < features.count; i++) {
+        float *value = &scaled[features.numbers[i]];
+
+        if (fabsf(*value) > FEATURE_LIMIT)
+            *value = copysignf(FEATURE_LIMIT, *value);
+    }
+}
+
+void shard_add_example(struct shard *shard, const struct corpus *corpus, size_t row)
+{
+    texts_copy(&shard->texts, &corpus->texts, row);
+    shard_put_features(shard, examples_features(&corpus->examples, row));
+}
+
+static struct pass pass_of(struct shard *shard)
+{
+    struct pass pass = {.texts = &shard->texts, .weights = &shard->network->branch_weights};
+
+    if (shard->lesson != NULL) {
+        pass.random = &shard->lesson->random;
+        pass.gradients = shard->lesson->branch_gradients;
+        pass.table_gradients = shard->lesson->table_gradients;
+        pass.perturbation = shard->lesson->perturbation;
+    }
+    return pass;
+}
+
+/* Leaves the mask in the shard. */
+static void drop_out(struct shard *shard, float *values, size_t count, double rate)
+{
+    float *mask = floats_reserve(&shard->mask, count);
+
+    dropout_mask(mask, count, rate, &shard->lesson->random);
+    floats_multiply(values, values, mask, count);
+}
+
+static void drop_inputs(struct shard *shard)
+{
+    struct lesson *lesson = shard->lesson;
+    struct texts *texts = &shard->texts;
+
+    drop_out(shard, shard->features, texts->count * shard->network->nfeatures,
+             lesson->settings->feature_dropout);
+    for (size_t i = 0; shard->network->branch->table_rows > 0 && i < texts->ntokens; i++)
+        if (random_unit(&lesson->random) < lesson->settings->word_dropout)
+            texts->ids[i] = 0;
+}
+
+const float *shard_forward(struct shard *shard)
+{
+    const struct network *network = shard->network;
+    size_t rows = shard->texts.count, width = network->branch->width;
+    float *output = floats_reserve(&shard->branch_output, (rows + 1) * width);
+    struct pass pass = pass_of(shard);
+
+    if (rows == 0)
+        return output;
+    if (shard->lesson != NULL)
+        drop_inputs(shard);
+    network->architecture->forward(shard->branch_workspace, &pass, output);
+    if (shard->lesson != NULL) {
+        drop_out(shard, output, rows * width, shard->lesson->settings->branch_dropout);
+    } else if (rows == 1) {
+        /* oneDNN sums a lone row in another order, which would change its last digit. */
+        memset(features_of(shard, rows), 0, network->nfeatures * sizeof(float));
+        memset(output + rows++ * width, 0, width * sizeof(float));
+    }
+    return head_forward(&network->head, network->head_weights, &shard->head_workspace, rows,
+                        shard->features, output);
+}
+
+void shard_backward(struct shard *shard, const float *d_logits)
+{
+    const struct network *network = shard->network;
+    size_t count = shard->texts.count * network->branch->width;
+    float *d_output = floats_reserve(&shard->d_branch_output, count);
+    struct pass pass = pass_of(shard);
+
+    row_gradients_start(pass.table_gradients, shard->texts.ntokens);
+    if (shard->texts.count == 0)
+        return;
+    head_backward(&network->head, network->head_weights, shard->lesson->head_gradients,
+                  &shard->head_workspace, d_logits, d_output);
+    floats_multiply(d_output, d_output, shard->mask.data, count);
+    network->architecture->backward(shard->branch_workspace, &pass, d_output);
+}
+
+void shard_free(struct shard *shard)
+{
+    shard->network->architecture->workspace_free(shard->branch_workspace);
+    head_workspace_free(&shard->head_workspace);
+    texts_free(&shard->texts);
+    free(shard->features);
+    free(shard->branch_output.data);
+    free(shard->d_branch_output.data);
+    free(shard->mask.data);
+}

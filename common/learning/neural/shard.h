@@ -1,0 +1,42 @@
+/* The rows that one thread takes through a network at once, and its workspace. */
+#ifndef COMMON_LEARNING_NEURAL_SHARD_H
+#define COMMON_LEARNING_NEURAL_SHARD_H
+
+#include "common/learning/neural/network.h"
+
+/* What a shard needs in training. The gradients are added to. */
+struct lesson {
+    const struct network_settings *settings;
+    struct random random;
+    float *head_gradients, *branch_gradients;
+    struct row_gradients *table_gradients;
+    double perturbation; /* as in struct pass */
+};
+
+struct shard {
+    const struct network *network;
+    struct lesson *lesson; /* NULL for prediction, during which the weights must not change */
+    struct texts texts;
+    float *features; /* [texts x features], scaled */
+    size_t features_capacity;
+
+    void *branch_workspace;
+    struct head_workspace head_workspace;
+    struct floats branch_output, d_branch_output, mask;
+};
+
+struct shard shard_new(const struct network *network, struct lesson *lesson);
+
+/* Gives its features to the text that was last added to the shard's texts. */
+void shard_put_features(struct shard *shard, struct feature_row features);
+
+void shard_add_example(struct shard *shard, const struct corpus *corpus, size_t row);
+
+/* Returns a logit for each text, valid until the next call. Spoils the rows in training. */
+const float *shard_forward(struct shard *shard);
+
+void shard_backward(struct shard *shard, const float *d_logits);
+
+void shard_free(struct shard *shard);
+
+#endif

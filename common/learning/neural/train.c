@@ -1,0 +1,163 @@
+#include "common/learning/neural/train.h"
+
+#include "common/base/parallel.h"
+#include "common/learning/core/folds.h"
+#include "common/learning/neural/batch.h"
+#include "common/learning/neural/fit.h"
+#include "common/learning/neural/model.h"
+
+/* `verdicts`, unless it is NULL, holds each labelled row. Free the corpus either way. */
+static bool corpus_read(struct corpus *corpus, struct stream *in,
+                        const struct neural_options *options, struct verdicts *verdicts,
+                        struct error *err)
+{
+    const struct architecture *architecture = options->architecture;
+
+    corpus->architecture = architecture;
+    corpus->branch = architecture->create(&options->settings, err);
+    if (corpus->branch == NULL || !examples_open(&corpus->examples, in, NULL, options->group, err)
+        || !architecture->bind(corpus->branch, in, err))
+        return false;
+    while (examples_next(&corpus->examples, in, err)
+           && architecture->read(corpus->branch, in, &corpus->texts, err))
+        if (verdicts != NULL)
+            verdicts_hold(verdicts, in);
+    return !error_is_set(err)
+        && (architecture->complete == NULL || architecture->complete(corpus->branch, err));
+}
+
+static void corpus_free(struct corpus *corpus)
+{
+    if (corpus->branch != NULL)
+        corpus->architecture->destroy(corpus->branch);
+    examples_free(&corpus->examples);
+    texts_free(&corpus->texts);
+}
+
+static struct fit_job whole_job(const struct corpus *corpus, const struct neural_options *options)
+{
+    return (struct fit_job){
+        .corpus = corpus,
+        .rows = examples_all(&corpus->examples),
+        .settings = &options->settings,
+        .nthreads = options->nthreads > 0 ? options->nthreads : parallel_cores(),
+        .verbose = options->verbose,
+        .count = 1,
+        .together = 1,
+    };
+}
+
+bool neural_train(struct stream *in, const struct neural_options *options, const char *model_path,
+                  struct error *err)
+{
+    struct corpus corpus = {0};
+    bool ok = archive_can_replace(model_path, "model", err)
+        && corpus_read(&corpus, in, options, NULL, err);
+
+    if (ok) {
+        struct fit_job job = whole_job(&corpus, options);
+        struct network network;
+
+        ok = fit_network(&network, &job, err)
+            && neural_model_save(&network, &corpus.examples.feature_names, job.settings, model_path,
+                                 err);
+        network_free(&network);
+        free(job.rows.rows);
+    }
+    corpus_free(&corpus);
+    return ok;
+}
+
+struct fold_result {
+    struct calibration calibration;
+    struct error err;
+};
+
+struct validation {
+    struct fit_job whole;
+    struct folds folds;
+    struct fold_result *results; /* for each fold */
+    double *scores;              /* for each example */
+};
+
+static void validate_fold(void *context, size_t fold)
+{
+    struct validation *validation = context;
+    struct fold_result *result = &validation->results[fold];
+    struct fit_job job = validation->whole;
+    struct subset held_out;
+    struct network network;
+
+    job.number = fold;
+    folds_split(&validation->folds, fold, &job.rows, &held_out);
+    if (fit_network(&network, &job, &result->err)) {
+        struct outcome *outcomes = score_examples(&network, job.corpus, held_out, job.nthreads);
+
+        for (size_t i = 0; i < held_out.count; i++)
+            validation->scores[held_out.rows[i]] = outcomes[i].score;
+        result->calibration = network.calibration;
+        free(outcomes);
+    }
+    network_free(&network);
+    free(job.rows.rows);
+    free(held_out.rows);
+}
+
+static bool validate_folds(struct validation *validation, struct error *err)
+{
+    struct fit_job *job = &validation->whole;
+
+    job->count = validation->folds.count;
+    if (!job->corpus->architecture->one_fold_at_a_time)
+        job->together = job->nthreads < job->count ? job->nthreads : job->count;
+    job->nthreads /= job->together;
+    parallel_for(job->count, job->together, validate_fold, validation);
+    for (size_t fold = 0; fold < job->count && !error_is_set(err); fold++)
+        *err = validation->results[fold].err;
+    return !error_is_set(err);
+}
+
+static bool put_predictions(const struct validation *validation, struct verdicts *verdicts,
+                            struct error *err)
+{
+    for (size_t row = 0; row < validation->whole.rows.count; row++) {
+        size_t fold = validation->folds.fold_of[row];
+
+        verdicts_put_held(verdicts, row, &validation->results[fold].calibration,
+                          validation->scores[row]);
+        buffer_putc(&verdicts->out->pending, '\t');
+        buffer_put_integer(&verdicts->out->pending, fold + 1);
+        if (!output_end_row(verdicts->out, err))
+            return false;
+    }
+    return true;
+}
+
+bool neural_cross_validate(struct stream *in, const struct neural_options *options,
+                           struct output *out, struct error *err)
+{
+    static const char *const own_columns[] = {"fold", NULL};
+    struct corpus corpus = {0};
+    struct verdicts verdicts;
+    bool ok = verdicts_open(&verdicts, in, &options->verdicts, own_columns, out, err)
+        && corpus_read(&corpus, in, options, &verdicts, err);
+
+    if (ok) {
+        struct validation validation = {
+            .whole = whole_job(&corpus, options),
+            .results = allocate(options->nfolds, sizeof *validation.results),
+            .scores = allocate(corpus.examples.count, sizeof *validation.scores),
+        };
+
+        ok = folds_make(&validation.folds, &corpus.examples, validation.whole.rows, options->nfolds,
+                        options->settings.seed, err)
+            && validate_folds(&validation, err) && put_predictions(&validation, &verdicts, err);
+        folds_free(&validation.folds);
+        free(validation.whole.rows.rows);
+        free(validation.results);
+        free(validation.scores);
+    }
+    corpus_free(&corpus);
+    verdicts_free(&verdicts);
+    return ok;
+}
