@@ -26,8 +26,7 @@ HAVE_DNNL := $(HAVE_DNNL)
 ifeq ($(HAVE_DNNL),yes)
 DNNL_LIBS = -ldnnl
 else
-SOURCES := $(wildcard common/*/*.c common/*/*/*.c)
-CLI_SOURCES := $(wildcard filters/cli/*.c)
+SOURCES := $(filter-out $(addprefix common/learning/,neural/% bert/% networks/%),$(SOURCES))
 FILTERS := $(filter-out nntrain nnpredict,$(FILTERS))
 endif
 

@@ -1,4 +1,4 @@
-#include "common/learning/neural/predict.h"
+#include "common/learning/networks/predict.h"
 #include "filters/cli/program.h"
 
 static struct verdict_options verdicts = VERDICT_DEFAULTS;

@@ -1,10 +1,10 @@
 #include <getopt.h>
 
 #include "common/learning/core/folds.h"
-#include "common/learning/neural/architectures.h"
+#include "common/learning/networks/architectures.h"
+#include "common/learning/networks/train.h"
 #include "common/learning/neural/embedding.h"
-#include "common/learning/neural/head.h"
-#include "common/learning/neural/train.h"
+#include "common/learning/neural/mlp.h"
 #include "filters/cli/program.h"
 
 static struct neural_options options = {.verdicts = VERDICT_DEFAULTS};
@@ -30,9 +30,9 @@ static const struct option_spec OPTIONS[] = {
     {"units", "N", "LSTM units each way, or convolution filters", COUNT(units, 1, MAX_UNITS)},
     {"window", "N", "tokens under a convolution filter", COUNT(window, 1, MAX_WINDOW)},
     {"narrow-width", "N", "of the dense layers before the join",
-     COUNT(narrow_width, 1, HEAD_MAX_WIDTH)},
+     COUNT(narrow_width, 1, MLP_MAX_WIDTH)},
     {"hidden-width", "N", "of the two dense layers after it",
-     COUNT(hidden_width, 1, HEAD_MAX_WIDTH)},
+     COUNT(hidden_width, 1, MLP_MAX_WIDTH)},
     {"precision", PRECISION_CHOICES, "of BERT's products (default: auto, bfloat16 if native)",
      .choice = &options.settings.precision},
 

@@ -2,16 +2,21 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <stdatomic.h>
 
 #include "common/base/memory.h"
+#include "common/base/notice.h"
 #include "common/base/quota.h"
+
+static const double LINGERING_SECONDS = 100e-6;
 
 struct crew {
     pthread_mutex_t lock;
     pthread_cond_t work_came, work_done;
     pthread_t *threads;
     size_t size, nstarted;
-    bool dismissed;
+    bool dismissed, lingers;
+    atomic_size_t rounds_started, rounds_done; /* written under the lock */
 
     parallel_job *job;
     void *context;
@@ -41,12 +46,28 @@ struct crew *crew_new(size_t nthreads)
     return crew;
 }
 
+void crew_expect_quick_rounds(struct crew *crew)
+{
+    crew->lingers = true;
+}
+
 size_t crew_size(const struct crew *crew)
 {
     return crew->size;
 }
 
-/* Called, and returns, with the lock held. */
+/* This and the next are called, and return, with the lock held. */
+static void linger(struct crew *crew, const atomic_size_t *rounds, size_t awaited)
+{
+    if (!crew->lingers || *rounds >= awaited)
+        return;
+    pthread_mutex_unlock(&crew->lock);
+    for (double limit = clock_seconds() + LINGERING_SECONDS;
+         *rounds < awaited && clock_seconds() < limit;)
+        sched_yield();
+    pthread_mutex_lock(&crew->lock);
+}
+
 static void take_jobs(struct crew *crew)
 {
     while (crew->ntaken < crew->njobs) {
@@ -55,8 +76,10 @@ static void take_jobs(struct crew *crew)
         pthread_mutex_unlock(&crew->lock);
         crew->job(crew->context, i);
         pthread_mutex_lock(&crew->lock);
-        if (++crew->ndone == crew->njobs)
+        if (++crew->ndone == crew->njobs) {
+            crew->rounds_done = crew->rounds_started;
             pthread_cond_signal(&crew->work_done);
+        }
     }
 }
 
@@ -65,8 +88,11 @@ static void *serve(void *argument)
     struct crew *crew = argument;
 
     pthread_mutex_lock(&crew->lock);
-    for (take_jobs(crew); !crew->dismissed; take_jobs(crew))
-        pthread_cond_wait(&crew->work_came, &crew->lock);
+    for (take_jobs(crew); !crew->dismissed; take_jobs(crew)) {
+        linger(crew, &crew->rounds_started, crew->rounds_started + 1);
+        if (crew->ntaken == crew->njobs && !crew->dismissed)
+            pthread_cond_wait(&crew->work_came, &crew->lock);
+    }
     pthread_mutex_unlock(&crew->lock);
     return NULL;
 }
@@ -78,6 +104,7 @@ void crew_start(struct crew *crew, size_t njobs, parallel_job *job, void *contex
     crew->context = context;
     crew->njobs = njobs;
     crew->ntaken = crew->ndone = 0;
+    crew->rounds_started++;
     pthread_mutex_unlock(&crew->lock);
     pthread_cond_broadcast(&crew->work_came);
     /* The owner works too, so a thread that cannot start only costs time. */
@@ -90,6 +117,8 @@ void crew_finish(struct crew *crew)
 {
     pthread_mutex_lock(&crew->lock);
     take_jobs(crew);
+    if (crew->ndone < crew->njobs)
+        linger(crew, &crew->rounds_done, crew->rounds_started);
     while (crew->ndone < crew->njobs)
         pthread_cond_wait(&crew->work_done, &crew->lock);
     pthread_mutex_unlock(&crew->lock);

@@ -16,6 +16,10 @@ struct crew;
 /* nthreads 0 means one a core. No thread starts until there is a job for it. */
 struct crew *crew_new(size_t nthreads);
 
+/* For rounds of under a millisecond, which take little longer than waking a thread does: before
+ * it sleeps, an idle thread first offers its core to others for a tenth of a millisecond. */
+void crew_expect_quick_rounds(struct crew *crew);
+
 size_t crew_size(const struct crew *crew);
 
 /* Sets the others to run job(context, i) for every i below njobs, and returns at once. */

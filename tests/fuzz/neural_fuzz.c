@@ -1,5 +1,5 @@
 /* A neural model. One that opens must score a stream of the features that it asks for. */
-#include "common/learning/neural/predict.h"
+#include "common/learning/networks/predict.h"
 #include "tests/fuzz/support.h"
 
 static void put_stream(struct buffer *stream, const struct names *features)

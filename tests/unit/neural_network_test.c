@@ -2,7 +2,6 @@
 #include "tests/unit/support.h"
 
 #include "common/base/file.h"
-#include "common/learning/neural/architectures.h"
 #include "common/learning/neural/embedding.h"
 #include "common/learning/neural/shard.h"
 
@@ -54,7 +53,7 @@ static float *new_tensor(const char *prefix, const char *name, size_t count)
 static struct network miniature(const struct architecture *architecture)
 {
     struct error err = {0};
-    struct branch *branch = architecture->create(&SETTINGS, &err);
+    struct branch *branch = architecture->create(architecture, &SETTINGS, &err);
     struct embedding *embedding = (struct embedding *)branch;
     struct network network = {architecture, branch, .nfeatures = FEATURES};
 
@@ -62,9 +61,9 @@ static struct network miniature(const struct architecture *architecture)
         names_add(&embedding->vocabulary, (struct span){&"abcdefghi"[word], 1});
     branch->table_rows = WORDS;
     branch->table_width = embedding->shape.width = WIDTH;
-    embedding->measure(embedding);
-    network.head = head_plan((struct head_shape){3, 7}, architecture, FEATURES, branch->width);
-    network.head_weights = new_tensor(architecture->name, ".head", network.head.nweights);
+    architecture->measure(branch);
+    network.mlp = mlp_plan((struct mlp_shape){3, 7}, architecture, FEATURES, branch->width);
+    network.mlp_weights = new_tensor(architecture->name, ".head", network.mlp.nweights);
     network.branch_weights.values = new_tensor(architecture->name, ".branch", branch->nweights);
     network.branch_weights.table = new_tensor("", "table", WORDS * WIDTH);
     memset(network.branch_weights.table, 0, WIDTH * sizeof(float));
@@ -115,9 +114,9 @@ static void fill(struct shard *shard, const struct rows *rows)
 struct pupil {
     struct network network;
     struct rows rows;
-    struct adam head, branch;
+    struct adam mlp, branch;
     struct row_adam table;
-    struct lesson lesson;
+    struct backprop backprop;
     struct shard shard;
 };
 
@@ -127,20 +126,20 @@ static void pupil_start(struct pupil *pupil, const struct architecture *architec
 
     *network = miniature(architecture);
     pupil->rows = read_rows();
-    pupil->head = adam_new(network->head_weights, NULL, network->head.nweights);
+    pupil->mlp = adam_new(network->mlp_weights, NULL, network->mlp.nweights);
     pupil->branch = adam_new(network->branch_weights.values, NULL, network->branch->nweights);
     pupil->table = row_adam_new(network->branch_weights.table, WORDS, WIDTH);
-    pupil->lesson = (struct lesson){.settings = &SETTINGS,
-                                    .head_gradients = pupil->head.gradients[0],
-                                    .branch_gradients = pupil->branch.gradients[0],
-                                    .table_gradients = pupil->table.gradients};
-    pupil->shard = shard_new(network, &pupil->lesson);
+    pupil->backprop = (struct backprop){.settings = &SETTINGS,
+                                        .mlp_gradients = pupil->mlp.gradients[0],
+                                        .branch_gradients = pupil->branch.gradients[0],
+                                        .table_gradients = pupil->table.gradients};
+    pupil->shard = shard_new(network, &pupil->backprop);
 }
 
 static void pupil_end(struct pupil *pupil)
 {
     shard_free(&pupil->shard);
-    adam_free(&pupil->head);
+    adam_free(&pupil->mlp);
     adam_free(&pupil->branch);
     row_adam_free(&pupil->table);
     discard(&pupil->network);
@@ -177,7 +176,7 @@ static void trains_on_the_same_function(void **state)
     struct pupil pupil;
 
     pupil_start(&pupil, *state);
-    pupil.lesson.settings = ((struct embedding *)pupil.network.branch)->settings = &no_dropout;
+    pupil.backprop.settings = ((struct embedding *)pupil.network.branch)->settings = &no_dropout;
     assert_keras_logits(&pupil.shard);
     pupil_end(&pupil);
 }
@@ -189,7 +188,7 @@ static double loss_of(struct pupil *pupil)
 {
     double loss = 0;
 
-    pupil->lesson.random = (struct random){3};
+    pupil->backprop.random = (struct random){3};
     fill(&pupil->shard, &pupil->rows);
 
     const float *logits = shard_forward(&pupil->shard);
@@ -244,9 +243,8 @@ static void gradients_match_the_slopes(void **state)
     pupil.rows.lengths[3] = 0;
     loss_of(&pupil);
     shard_backward(&pupil.shard, D_LOGITS);
-    assert_true(
-        check_gradients(&pupil, pupil.head.weights, pupil.head.gradients[0], pupil.head.count)
-        > pupil.head.count / 4);
+    assert_true(check_gradients(&pupil, pupil.mlp.weights, pupil.mlp.gradients[0], pupil.mlp.count)
+                > pupil.mlp.count / 4);
     assert_true(
         check_gradients(&pupil, pupil.branch.weights, pupil.branch.gradients[0], pupil.branch.count)
         > pupil.branch.count / 4);

@@ -4,7 +4,6 @@
 
 #include "common/learning/neural/activation.h"
 #include "common/learning/neural/adam.h"
-#include "common/learning/neural/pair.h"
 #include "common/learning/neural/product.h"
 #include "common/learning/neural/projection.h"
 
@@ -195,26 +194,6 @@ static void projections_survive_being_forgotten(void **state)
     projection_free(&projection);
 }
 
-static void count_job(void *counts, size_t i)
-{
-    ((size_t *)counts)[i]++;
-}
-
-static void a_pair_runs_each_job_once(void **state)
-{
-    (void)state;
-    for (size_t variant = 0; variant < 4; variant++) {
-        struct pair *pair = pair_new(1 + variant % 2, variant < 2 ? 0 : 1e-5);
-        size_t counts[2] = {0};
-
-        for (size_t round = 1; round <= 5000; round++) {
-            pair_run(pair, count_job, counts);
-            assert_true(counts[0] == round && counts[1] == round);
-        }
-        pair_free(pair);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -226,7 +205,6 @@ int main(void)
         cmocka_unit_test(the_parts_measure_every_gradient_once),
         cmocka_unit_test(a_scaled_step_sees_the_scaled_gradient),
         cmocka_unit_test(projections_survive_being_forgotten),
-        cmocka_unit_test(a_pair_runs_each_job_once),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

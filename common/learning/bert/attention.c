@@ -6,33 +6,33 @@
 #include "common/learning/neural/lanes.h"
 #include "common/learning/neural/product.h"
 
-/* A share under e^-30 counts as 0, before it can breed subnormal numbers, which are slow. */
+/* A weight under e^-30 counts as 0, before it can breed subnormal numbers, which are slow. */
 static const float NEGLIGIBLE = -30;
 
-/* One head's shares are [tokens x tokens], in rows filled out with zeros to whole vectors. */
+/* One head's weights are [tokens x tokens], in rows filled out with zeros to whole vectors. */
 static size_t stride_of(size_t tokens)
 {
     return (tokens + LANES - 1) / LANES * LANES;
 }
 
-size_t attention_shares_size(size_t tokens, size_t heads)
+size_t attention_weights_size(size_t tokens, size_t heads)
 {
     return heads * tokens * stride_of(tokens);
 }
 
-struct head {
+struct attention_head {
     size_t tokens, size, stride, area;
     float scale;
     size_t query, key, value; /* where its columns start in projected */
-    float *shares;
+    float *weights;
 };
 
-static struct head head_of(const struct attention *attention, size_t number)
+static struct attention_head head_of(const struct attention *attention, size_t number)
 {
     size_t size = attention->width / attention->heads;
-    size_t area = attention_shares_size(attention->tokens, 1);
+    size_t area = attention_weights_size(attention->tokens, 1);
 
-    return (struct head){
+    return (struct attention_head){
         .tokens = attention->tokens,
         .size = size,
         .stride = stride_of(attention->tokens),
@@ -41,7 +41,7 @@ static struct head head_of(const struct attention *attention, size_t number)
         .query = number * size,
         .key = number * size + attention->width,
         .value = number * size + 2 * attention->width,
-        .shares = attention->shares + number * area,
+        .weights = attention->weights + number * area,
     };
 }
 
@@ -51,7 +51,8 @@ static struct operand projection(const struct attention *attention, size_t colum
 }
 
 /* square [tokens x tokens] = a [tokens x size] times the transpose of b [tokens x size] */
-static void compare(const struct head *head, struct operand a, struct operand b, float *square)
+static void compare(const struct attention_head *head, struct operand a, struct operand b,
+                    float *square)
 {
     b.transposed = true;
     product_run((struct product){head->tokens, head->tokens, head->size, a, b, square, head->stride,
@@ -59,8 +60,8 @@ static void compare(const struct head *head, struct operand a, struct operand b,
 }
 
 /* out [tokens x size] = square, or its transpose, times b [tokens x size] */
-static void mix(const struct head *head, const float *square, bool transposed, struct operand b,
-                float *out, size_t out_stride)
+static void mix(const struct attention_head *head, const float *square, bool transposed,
+                struct operand b, float *out, size_t out_stride)
 {
     struct operand a = {square, head->stride, transposed};
 
@@ -68,21 +69,21 @@ static void mix(const struct head *head, const float *square, bool transposed, s
                                  false, false});
 }
 
-VECTORISED static void softmax_forward(const struct head *head)
+VECTORISED static void softmax_forward(const struct attention_head *head)
 {
     size_t tokens = head->tokens, stride = head->stride;
     float scale = head->scale;
 
-    for (float *row = head->shares; row < head->shares + head->area; row += stride) {
+    for (float *row = head->weights; row < head->weights + head->area; row += stride) {
         float highest = row[0];
 
         for (size_t i = 1; i < tokens; i++)
             highest = row[i] > highest ? row[i] : highest;
         for (uint32_t i = 0; i < (uint32_t)stride; i++) {
-            float exponent = (row[i] - highest) * scale, share = quick_exp(exponent);
+            float exponent = (row[i] - highest) * scale, weight = quick_exp(exponent);
 
-            share = exponent < NEGLIGIBLE ? 0 : share;
-            row[i] = i < (uint32_t)tokens ? share : 0;
+            weight = exponent < NEGLIGIBLE ? 0 : weight;
+            row[i] = i < (uint32_t)tokens ? weight : 0;
         }
 
         float inverse = 1 / lanes_sum(row, stride);
@@ -92,43 +93,43 @@ VECTORISED static void softmax_forward(const struct head *head)
     }
 }
 
-/* From the gradient of the shares to that of the scores, in place. */
-VECTORISED static void softmax_backward(const struct head *head, float *restrict gradient)
+/* From the gradient of the weights to that of the scores, in place. */
+VECTORISED static void softmax_backward(const struct attention_head *head, float *restrict gradient)
 {
     size_t stride = head->stride;
     float scale = head->scale;
 
     for (size_t start = 0; start < head->area; start += stride) {
-        const float *shares = head->shares + start;
+        const float *weights = head->weights + start;
         float *row = gradient + start;
-        float expected = lanes_dot(shares, row, stride);
+        float expected = lanes_dot(weights, row, stride);
 
         for (size_t i = 0; i < stride; i++)
-            row[i] = (row[i] - expected) * shares[i] * scale;
+            row[i] = (row[i] - expected) * weights[i] * scale;
     }
 }
 
-/* The shares after dropout. If there is any, its mask is left in room[area...]. */
-static const float *kept_shares(const struct attention *attention, const struct head *head,
-                                float *room)
+/* The weights after dropout. If there is any, its mask is left in room[area...]. */
+static const float *kept_weights(const struct attention *attention,
+                                 const struct attention_head *head, float *room)
 {
     if (attention->random == NULL)
-        return head->shares;
+        return head->weights;
     dropout_mask(room + head->area, head->area, attention->dropout, attention->random);
-    floats_multiply(room, head->shares, room + head->area, head->area);
+    floats_multiply(room, head->weights, room + head->area, head->area);
     return room;
 }
 
 void attention_forward(const struct attention *attention, float *context)
 {
     for (size_t number = 0; number < attention->heads; number++) {
-        struct head head = head_of(attention, number);
+        struct attention_head head = head_of(attention, number);
         float *room = floats_reserve(attention->scratch, 2 * head.area);
 
         compare(&head, projection(attention, head.query), projection(attention, head.key),
-                head.shares);
+                head.weights);
         softmax_forward(&head);
-        mix(&head, kept_shares(attention, &head, room), false, projection(attention, head.value),
+        mix(&head, kept_weights(attention, &head, room), false, projection(attention, head.value),
             context + head.query, attention->width);
     }
 }
@@ -139,11 +140,11 @@ void attention_backward(const struct attention *attention, const float *d_contex
     size_t stride = 3 * attention->width;
 
     for (size_t number = 0; number < attention->heads; number++) {
-        struct head head = head_of(attention, number);
+        struct attention_head head = head_of(attention, number);
         struct operand d_head = {d_context + head.query, attention->width, false};
         float *room = floats_reserve(attention->scratch, 2 * head.area);
 
-        mix(&head, kept_shares(attention, &head, room), true, d_head, d_projected + head.value,
+        mix(&head, kept_weights(attention, &head, room), true, d_head, d_projected + head.value,
             stride);
 
         memset(room, 0, head.area * sizeof *room);

@@ -8,13 +8,13 @@
 struct attention {
     size_t tokens, heads, width;
     float *projected; /* [tokens x 3 width]: each token's queries, keys and values */
-    float *shares;    /* attention_shares_size floats, which forward leaves for backward */
+    float *weights;   /* attention_weights_size floats, which forward leaves for backward */
     double dropout;
     struct random *random; /* NULL for no dropout; backward needs it as forward found it */
     struct floats *scratch;
 };
 
-size_t attention_shares_size(size_t tokens, size_t heads);
+size_t attention_weights_size(size_t tokens, size_t heads);
 
 /* context is [tokens x width]. */
 void attention_forward(const struct attention *attention, float *context);

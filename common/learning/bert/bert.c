@@ -3,10 +3,10 @@
 #include "common/base/parallel.h"
 #include "common/base/utf8.h"
 #include "common/language/text/unicode.h"
+#include "common/learning/bert/batch_norm.h"
 #include "common/learning/bert/checkpoint.h"
 #include "common/learning/bert/encoder.h"
 #include "common/learning/bert/layout.h"
-#include "common/learning/bert/spread.h"
 #include "common/learning/neural/product.h"
 
 enum { PREDICTED_TOGETHER = 32 };
@@ -56,12 +56,14 @@ static struct branch *finish(struct bert *bert, bool ok, enum precision precisio
     return &bert->branch;
 }
 
-static struct branch *bert_create(const struct network_settings *settings, struct error *err)
+static struct branch *bert_create(const struct architecture *self,
+                                  const struct network_settings *settings, struct error *err)
 {
     struct bert *bert = allocate(1, sizeof *bert);
     const struct checkpoint *checkpoint = &bert->checkpoint;
     bool ok = checkpoint_open(&bert->checkpoint, settings->pretrained, err);
 
+    (void)self;
     if (ok) {
         /* Two more for the marks at the ends. */
         size_t wanted = settings->max_tokens + 2,
@@ -105,11 +107,12 @@ static bool load_sections(struct bert *bert, const struct archive *model, struct
     return words != NULL && subwords_load(&bert->checkpoint.subwords, model, rows, err);
 }
 
-static struct branch *bert_load(const struct archive *model, enum precision precision,
-                                struct error *err)
+static struct branch *bert_load(const struct architecture *self, const struct archive *model,
+                                enum precision precision, struct error *err)
 {
     struct bert *bert = allocate(1, sizeof *bert);
 
+    (void)self;
     return finish(bert, load_sections(bert, model, err), precision);
 }
 
@@ -187,28 +190,29 @@ static void encode_part(void *context, size_t part)
     encoder_free(encoder);
 }
 
-/* Training spread each batch by its own statistics. A text's score must not depend on its
+/* Training normalised each batch by its own statistics. A text's score must not depend on its
  * neighbours, so from now on the last norm does it, by those of a sample. */
-static void bert_settle(const struct branch *branch, const struct texts *texts, struct subset rows,
-                        struct branch_weights *weights, size_t nthreads)
+static void bert_freeze_statistics(const struct branch *branch, const struct texts *texts,
+                                   struct subset rows, struct branch_weights *weights,
+                                   size_t nthreads)
 {
     const struct bert *bert = (const struct bert *)branch;
     struct norm_layout last = layout_block(&bert->header.config, branch->nblocks - 1).output_norm;
     float *out = allocate(rows.count * branch->width, sizeof *out);
     struct sample sample = {bert, weights, texts, rows, out};
-    struct spread spread = spread_new(branch->width);
+    struct batch_norm batch_norm = batch_norm_new(branch->width);
 
     parallel_for((rows.count + PREDICTED_TOGETHER - 1) / PREDICTED_TOGETHER,
                  nthreads < NSHARDS ? nthreads : NSHARDS, encode_part, &sample);
-    spread_forward(&spread, out, rows.count);
-    spread_fold(&spread, weights->values + last.gain, weights->values + last.bias);
-    spread_free(&spread);
+    batch_norm_forward(&batch_norm, out, rows.count);
+    batch_norm_fold(&batch_norm, weights->values + last.gain, weights->values + last.bias);
+    batch_norm_free(&batch_norm);
     free(out);
 }
 
 struct workspace {
     struct encoder *encoder;
-    struct spread spread;
+    struct batch_norm batch_norm;
 };
 
 static void *workspace_new(const struct branch *branch)
@@ -217,7 +221,7 @@ static void *workspace_new(const struct branch *branch)
     struct workspace *work = allocate(1, sizeof *work);
 
     work->encoder = encoder_new(&bert->header.config, &bert->checkpoint.words);
-    work->spread = spread_new(branch->width);
+    work->batch_norm = batch_norm_new(branch->width);
     return work;
 }
 
@@ -226,7 +230,7 @@ static void workspace_free(void *workspace)
     struct workspace *work = workspace;
 
     encoder_free(work->encoder);
-    spread_free(&work->spread);
+    batch_norm_free(&work->batch_norm);
     free(work);
 }
 
@@ -236,14 +240,14 @@ static void forward(void *workspace, const struct pass *pass, float *out)
 
     encoder_forward(work->encoder, pass, out);
     if (pass->gradients != NULL)
-        spread_forward(&work->spread, out, pass->texts->count);
+        batch_norm_forward(&work->batch_norm, out, pass->texts->count);
 }
 
 static void backward(void *workspace, const struct pass *pass, const float *d_out)
 {
     struct workspace *work = workspace;
 
-    encoder_backward(work->encoder, pass, spread_backward(&work->spread, d_out));
+    encoder_backward(work->encoder, pass, batch_norm_backward(&work->batch_norm, d_out));
 }
 
 const struct architecture BERT_ARCHITECTURE = {
@@ -274,7 +278,7 @@ const struct architecture BERT_ARCHITECTURE = {
     .bind = bert_bind,
     .read = bert_read,
     .initialise = bert_initialise,
-    .settle = bert_settle,
+    .freeze_statistics = bert_freeze_statistics,
     .save = bert_save,
     .workspace_new = workspace_new,
     .workspace_free = workspace_free,

@@ -16,7 +16,7 @@ struct norm_memo {
 
 struct block_memo {
     struct floats input, context, attended, activated; /* operands of the four products */
-    struct floats projected, shares, slopes;
+    struct floats projected, attention_weights, slopes;
     struct random attention_random;
     struct norm_memo attention_norm, output_norm;
 };
@@ -56,7 +56,7 @@ static void free_block_memo(struct block_memo *memo)
     free(memo->attended.data);
     free(memo->activated.data);
     free(memo->projected.data);
-    free(memo->shares.data);
+    free(memo->attention_weights.data);
     free(memo->slopes.data);
     free(memo->attention_norm.rows.data);
     free(memo->output_norm.rows.data);
@@ -266,7 +266,7 @@ static struct attention attention_start(struct encoder *encoder, const struct bl
         .heads = config->heads,
         .width = config->width,
         .projected = memo->projected.data,
-        .shares = memo->shares.data,
+        .weights = memo->attention_weights.data,
         .dropout = config->attention_dropout,
         .random = random,
         .scratch = &encoder->attention_scratch,
@@ -276,18 +276,19 @@ static struct attention attention_start(struct encoder *encoder, const struct bl
 static void attention_next(struct attention *attention, size_t tokens)
 {
     attention->projected += attention->tokens * 3 * attention->width;
-    attention->shares += attention_shares_size(attention->tokens, attention->heads);
+    attention->weights += attention_weights_size(attention->tokens, attention->heads);
     attention->tokens = tokens;
 }
 
-static void reserve_shares(const struct encoder *encoder, struct floats *shares)
+static void reserve_attention_weights(const struct encoder *encoder,
+                                      struct floats *attention_weights)
 {
     const struct texts *texts = encoder->pass->texts;
     size_t size = 0;
 
     for (size_t text = 0; text < texts->count; text++)
-        size += attention_shares_size(texts_length(texts, text), encoder->config->heads);
-    floats_reserve(shares, size);
+        size += attention_weights_size(texts_length(texts, text), encoder->config->heads);
+    floats_reserve(attention_weights, size);
 }
 
 static void attend_forward(struct encoder *encoder, const struct block_layout *block,
@@ -299,7 +300,7 @@ static void attend_forward(struct encoder *encoder, const struct block_layout *b
     put_state(encoder, &memo->input);
     linear_forward(pass, &block->project, &memo->input,
                    reserve_rows(encoder, &memo->projected, 3 * width));
-    reserve_shares(encoder, &memo->shares);
+    reserve_attention_weights(encoder, &memo->attention_weights);
 
     struct attention attention =
         attention_start(encoder, memo, record(encoder, &memo->attention_random));

@@ -7,7 +7,6 @@
  * and the bias [gates], where gates is LSTM_GATES x units. */
 #include <math.h>
 
-#include "common/learning/neural/architectures.h"
 #include "common/learning/neural/lstm.h"
 #include "common/learning/neural/projection.h"
 #include "common/learning/neural/schedule.h"
@@ -47,22 +46,12 @@ static struct layout layout_of(const struct embedding_shape *shape, size_t way)
     return layout;
 }
 
-static void measure(struct embedding *embedding)
+static void measure(struct branch *branch)
 {
-    embedding->branch.width = NWAYS * embedding->shape.units;
-    embedding->branch.nweights = layout_of(&embedding->shape, NWAYS - 1).end;
-}
+    const struct embedding_shape *shape = &embedding_of(branch)->shape;
 
-static struct branch *create(const struct network_settings *settings, struct error *err)
-{
-    (void)err;
-    return embedding_create(settings, measure);
-}
-
-static struct branch *load(const struct archive *model, enum precision precision, struct error *err)
-{
-    (void)precision;
-    return embedding_load(model, measure, err);
+    branch->width = NWAYS * shape->units;
+    branch->nweights = layout_of(shape, NWAYS - 1).end;
 }
 
 /* Random rows of about unit length are nearly orthogonal, which is what Keras starts from. */
@@ -287,20 +276,13 @@ static void backward(void *workspace, const struct pass *pass, const float *d_ou
 
 const struct architecture BILSTM_ARCHITECTURE = {
     .name = "bilstm",
-    .pretrained_option = "vectors",
     .defaults = {WORD_NETWORK_DEFAULTS, .units = 64, .input_dropout = 0.2, .recurrent_dropout = 0.2,
                  .branch_dropout = 0.3, .branch_rate = 4e-4, .embedding_rate = 1.5e-3},
     .nnarrow = 1,
     .narrow_activation = ACTIVATION_SOFTMAX,
-    .predicted_together = 128,
-    .create = create,
-    .load = load,
-    .destroy = embedding_destroy,
-    .bind = embedding_bind,
-    .read = embedding_read,
-    .complete = embedding_complete,
+    WORD_NETWORK_METHODS,
+    .measure = measure,
     .initialise = initialise,
-    .save = embedding_save,
     .workspace_new = workspace_new,
     .workspace_free = workspace_free,
     .forward = forward,

@@ -3,7 +3,7 @@
  *
  *     training:    create, bind, read each row, complete; then for each network (the folds of a
  *                  cross-validation share one branch) initialise, and forward and backward for
- *                  each shard of each batch; then settle, and save
+ *                  each shard of each batch; then freeze_statistics, and save
  *     prediction:  load, bind; then read each row, and forward for each batch
  *
  * From initialise on, several threads use the branch at once, each with its own workspace. */
@@ -65,10 +65,15 @@ struct architecture {
     bool can_be_perturbed;     /* it heeds pass.perturbation */
 
     /* These two return NULL on failure. The settings and the archive outlive the branch. */
-    struct branch *(*create)(const struct network_settings *settings, struct error *err);
-    struct branch *(*load)(const struct archive *model, enum precision precision,
-                           struct error *err);
+    struct branch *(*create)(const struct architecture *self,
+                             const struct network_settings *settings, struct error *err);
+    struct branch *(*load)(const struct architecture *self, const struct archive *model,
+                           enum precision precision, struct error *err);
     void (*destroy)(struct branch *branch);
+
+    /* Sets the width and nweights, once the size of the word vectors is known. Only for those
+     * that embedding.h serves. */
+    void (*measure)(struct branch *branch);
 
     /* Finds the columns that read will need. */
     bool (*bind)(struct branch *branch, const struct stream *in, struct error *err);
@@ -86,8 +91,9 @@ struct architecture {
                        struct random *random);
 
     /* Readies trained weights for prediction, given a sample of the rows they saw. May be NULL. */
-    void (*settle)(const struct branch *branch, const struct texts *texts, struct subset sample,
-                   struct branch_weights *weights, size_t nthreads);
+    void (*freeze_statistics)(const struct branch *branch, const struct texts *texts,
+                              struct subset sample, struct branch_weights *weights,
+                              size_t nthreads);
 
     /* Adds the branch's own sections, whose bytes it must keep until it is destroyed. */
     void (*save)(struct branch *branch, const struct branch_weights *weights,

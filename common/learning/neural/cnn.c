@@ -8,7 +8,6 @@
  * results. Backward, only the window that won a filter has a gradient, so no product is needed. */
 #include <math.h>
 
-#include "common/learning/neural/architectures.h"
 #include "common/learning/neural/projection.h"
 
 enum { NO_WINNER = -1 };
@@ -28,22 +27,12 @@ static size_t kernel_size(const struct embedding_shape *shape)
     return (size_t)shape->window * shape->units * shape->width;
 }
 
-static void measure(struct embedding *embedding)
+static void measure(struct branch *branch)
 {
-    embedding->branch.width = embedding->shape.units;
-    embedding->branch.nweights = kernel_size(&embedding->shape) + embedding->shape.units;
-}
+    const struct embedding_shape *shape = &embedding_of(branch)->shape;
 
-static struct branch *create(const struct network_settings *settings, struct error *err)
-{
-    (void)err;
-    return embedding_create(settings, measure);
-}
-
-static struct branch *load(const struct archive *model, enum precision precision, struct error *err)
-{
-    (void)precision;
-    return embedding_load(model, measure, err);
+    branch->width = shape->units;
+    branch->nweights = kernel_size(shape) + shape->units;
 }
 
 static void initialise(const struct branch *branch, const struct texts *texts,
@@ -207,20 +196,13 @@ static void backward(void *workspace, const struct pass *pass, const float *d_ou
 
 const struct architecture CNN_ARCHITECTURE = {
     .name = "cnn",
-    .pretrained_option = "vectors",
     .defaults = {WORD_NETWORK_DEFAULTS, .units = 128, .window = 5, .branch_dropout = 0.5,
                  .branch_rate = 2e-4, .embedding_rate = 2e-3},
     .nnarrow = 2,
     .narrow_activation = ACTIVATION_NONE,
-    .predicted_together = 128,
-    .create = create,
-    .load = load,
-    .destroy = embedding_destroy,
-    .bind = embedding_bind,
-    .read = embedding_read,
-    .complete = embedding_complete,
+    WORD_NETWORK_METHODS,
+    .measure = measure,
     .initialise = initialise,
-    .save = embedding_save,
     .workspace_new = workspace_new,
     .workspace_free = workspace_free,
     .forward = forward,

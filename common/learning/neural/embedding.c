@@ -3,13 +3,14 @@
 #include "common/learning/neural/pretrained.h"
 #include "common/learning/vectors/vectors.h"
 
-struct branch *embedding_create(const struct network_settings *settings,
-                                void (*measure)(struct embedding *embedding))
+struct branch *embedding_create(const struct architecture *architecture,
+                                const struct network_settings *settings, struct error *err)
 {
     struct embedding *embedding = allocate(1, sizeof *embedding);
 
+    (void)err;
     embedding->settings = settings;
-    embedding->measure = measure;
+    embedding->architecture = architecture;
     embedding->shape = (struct embedding_shape){.max_tokens = (uint32_t)settings->max_tokens,
                                                 .units = (uint32_t)settings->units,
                                                 .window = (uint32_t)settings->window};
@@ -33,7 +34,7 @@ static bool load_sections(struct embedding *embedding, const struct archive *mod
     if (shape == NULL || !shape_is_sound(shape))
         return archive_damaged(model, "words.shape", err);
     embedding->shape = *shape;
-    embedding->measure(embedding);
+    embedding->architecture->measure(&embedding->branch);
     if (!archive_names(model, "words.names", &embedding->vocabulary, err))
         return false;
     if (embedding->vocabulary.count == 0)
@@ -43,12 +44,13 @@ static bool load_sections(struct embedding *embedding, const struct archive *mod
     return embedding->vectors != NULL;
 }
 
-struct branch *embedding_load(const struct archive *model,
-                              void (*measure)(struct embedding *embedding), struct error *err)
+struct branch *embedding_load(const struct architecture *architecture, const struct archive *model,
+                              enum precision precision, struct error *err)
 {
     struct embedding *embedding = allocate(1, sizeof *embedding);
 
-    embedding->measure = measure;
+    (void)precision;
+    embedding->architecture = architecture;
     if (load_sections(embedding, model, err))
         return &embedding->branch;
     embedding_destroy(&embedding->branch);
@@ -111,7 +113,7 @@ bool embedding_complete(struct branch *branch, struct error *err)
     if (!pretrained_read(embedding, err))
         return false;
     branch->table_width = embedding->shape.width;
-    embedding->measure(embedding);
+    embedding->architecture->measure(&embedding->branch);
     return true;
 }
 

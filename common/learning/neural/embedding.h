@@ -28,8 +28,7 @@ struct embedding {
     const bfloat16 *vectors; /* [vocabulary x width] */
     struct words words;
 
-    /* Sets the branch's width and nweights from the shape. */
-    void (*measure)(struct embedding *embedding);
+    const struct architecture *architecture;
 
     /* NULL in a loaded model. */
     const struct network_settings *settings;
@@ -42,11 +41,25 @@ static inline const struct embedding *embedding_of(const struct branch *branch)
     return (const struct embedding *)branch;
 }
 
+extern const struct architecture CNN_ARCHITECTURE, BILSTM_ARCHITECTURE;
+
+/* The settings that the paper's two networks have in common. */
+#define WORD_NETWORK_DEFAULTS                                                                      \
+    .max_tokens = 500, .common_words = 50000, .word_dropout = 0.35, .narrow_width = 10,            \
+    .hidden_width = 32, .feature_dropout = 0.2, .epochs = 10, .batch_size = 32, .head_rate = 1e-3, \
+    .weight_decay = 0.5, .held_out = 0.1
+
+/* And the members of struct architecture. */
+#define WORD_NETWORK_METHODS                                                                       \
+    .pretrained_option = "vectors", .predicted_together = 128, .create = embedding_create,         \
+    .load = embedding_load, .destroy = embedding_destroy, .bind = embedding_bind,                  \
+    .read = embedding_read, .complete = embedding_complete, .save = embedding_save
+
 /* These do the work of the members of struct architecture that have the same names. */
-struct branch *embedding_create(const struct network_settings *settings,
-                                void (*measure)(struct embedding *embedding));
-struct branch *embedding_load(const struct archive *model,
-                              void (*measure)(struct embedding *embedding), struct error *err);
+struct branch *embedding_create(const struct architecture *architecture,
+                                const struct network_settings *settings, struct error *err);
+struct branch *embedding_load(const struct architecture *architecture, const struct archive *model,
+                              enum precision precision, struct error *err);
 void embedding_destroy(struct branch *branch);
 MUST_USE bool embedding_bind(struct branch *branch, const struct stream *in, struct error *err);
 MUST_USE bool embedding_read(struct branch *branch, const struct stream *in, struct texts *texts,

@@ -7,13 +7,10 @@
 /* Fewer held-out rows of a class than this would calibrate worse than none. */
 enum { FEWEST_TO_CALIBRATE = 15 };
 
-/* Longer than the shards of a small network differ by, far shorter than a time slice. */
-static const double PATIENCE = 200e-6;
-
 /* One shard of the batch. */
-struct learner {
+struct worker {
     struct shard shard;
-    struct lesson lesson;
+    struct backprop backprop;
     uint32_t *rows;
     size_t count, ntokens;
     struct floats d_logits;
@@ -22,10 +19,10 @@ struct learner {
 
 struct training {
     const struct fit_job *job;
-    struct adam head, branch;
+    struct adam mlp, branch;
     struct row_adam table;
-    struct learner learners[NSHARDS];
-    struct pair *pair;
+    struct worker workers[NSHARDS];
+    struct crew *crew;
     size_t batch_size;       /* of the current batch */
     double squares[NSHARDS]; /* of its gradients, by part; left at 0 unless they are clipped */
     size_t step, nsteps;
@@ -39,35 +36,37 @@ static void training_start(struct training *training, struct network *network,
     const struct branch *branch = network->branch;
     struct branch_weights *weights = &network->branch_weights;
 
-    training->head = adam_new(network->head_weights, NULL, network->head.nweights);
+    training->mlp = adam_new(network->mlp_weights, NULL, network->mlp.nweights);
     training->branch = adam_new(weights->values, weights->rounded, branch->nweights);
     training->table = row_adam_new(weights->table, branch->table_rows, branch->table_width);
     for (size_t i = 0; i < NSHARDS; i++) {
-        struct learner *learner = &training->learners[i];
+        struct worker *worker = &training->workers[i];
 
-        learner->lesson = (struct lesson){
+        worker->backprop = (struct backprop){
             .settings = settings,
             .random = {random_next(random)},
-            .head_gradients = training->head.gradients[i],
+            .mlp_gradients = training->mlp.gradients[i],
             .branch_gradients = training->branch.gradients[i],
             .table_gradients = &training->table.gradients[i],
         };
-        learner->shard = shard_new(network, &learner->lesson);
-        learner->rows = allocate(settings->batch_size, sizeof *learner->rows);
+        worker->shard = shard_new(network, &worker->backprop);
+        worker->rows = allocate(settings->batch_size, sizeof *worker->rows);
     }
-    training->pair = pair_new(training->job->nthreads, PATIENCE);
+    training->crew =
+        crew_new(training->job->nthreads < NSHARDS ? training->job->nthreads : NSHARDS);
+    crew_expect_quick_rounds(training->crew);
     training->started = clock_seconds();
 }
 
 static void training_end(struct training *training)
 {
-    pair_free(training->pair);
+    crew_free(training->crew);
     for (size_t i = 0; i < NSHARDS; i++) {
-        shard_free(&training->learners[i].shard);
-        free(training->learners[i].rows);
-        free(training->learners[i].d_logits.data);
+        shard_free(&training->workers[i].shard);
+        free(training->workers[i].rows);
+        free(training->workers[i].d_logits.data);
     }
-    adam_free(&training->head);
+    adam_free(&training->mlp);
     adam_free(&training->branch);
     row_adam_free(&training->table);
 }
@@ -75,52 +74,53 @@ static void training_end(struct training *training)
 /* Each row goes to the shard with the least work so far. */
 static void deal(struct training *training, struct subset batch)
 {
-    struct learner *learners = training->learners;
+    struct worker *workers = training->workers;
 
     training->batch_size = batch.count;
     for (size_t i = 0; i < NSHARDS; i++)
-        learners[i].count = learners[i].ntokens = 0;
+        workers[i].count = workers[i].ntokens = 0;
     for (size_t i = 0; i < batch.count; i++) {
-        struct learner *idlest = &learners[learners[1].ntokens < learners[0].ntokens];
+        struct worker *idlest = &workers[workers[1].ntokens < workers[0].ntokens];
 
         idlest->rows[idlest->count++] = batch.rows[i];
-        idlest->ntokens += 1 + texts_length(&training->job->corpus->texts, batch.rows[i]);
+        idlest->ntokens += 1 + texts_length(&training->job->dataset->texts, batch.rows[i]);
     }
 }
 
-/* Adds to the learner's gradients, and returns the sum of its rows' losses. */
-static double study(const struct training *training, struct learner *learner, double perturbation)
+/* Adds to the worker's gradients, and returns the sum of its rows' losses. */
+static double add_gradients(const struct training *training, struct worker *worker,
+                            double perturbation)
 {
-    const struct corpus *corpus = training->job->corpus;
-    float *d_logits = floats_reserve(&learner->d_logits, learner->count);
+    const struct dataset *dataset = training->job->dataset;
+    float *d_logits = floats_reserve(&worker->d_logits, worker->count);
     double loss = 0;
 
-    learner->lesson.perturbation = perturbation;
-    texts_clear(&learner->shard.texts);
-    for (size_t row = 0; row < learner->count; row++)
-        shard_add_example(&learner->shard, corpus, learner->rows[row]);
+    worker->backprop.perturbation = perturbation;
+    texts_clear(&worker->shard.texts);
+    for (size_t row = 0; row < worker->count; row++)
+        shard_add_example(&worker->shard, dataset, worker->rows[row]);
 
-    const float *logits = shard_forward(&learner->shard);
+    const float *logits = shard_forward(&worker->shard);
 
-    for (size_t row = 0; row < learner->count; row++) {
-        double logit = logits[row], label = corpus->examples.items[learner->rows[row]].aggressive;
+    for (size_t row = 0; row < worker->count; row++) {
+        double logit = logits[row], label = dataset->examples.items[worker->rows[row]].aggressive;
 
         loss += log_loss(logit, label);
         d_logits[row] = (float)((sigmoid(logit) - label) / (double)training->batch_size);
     }
-    shard_backward(&learner->shard, d_logits);
+    shard_backward(&worker->shard, d_logits);
     return loss;
 }
 
 static void find_gradients(void *context, size_t i)
 {
     struct training *training = context;
-    struct learner *learner = &training->learners[i];
+    struct worker *worker = &training->workers[i];
     double perturbation = training->job->settings->perturbation;
 
-    learner->loss += study(training, learner, 0);
-    if (perturbation > 0 && training->job->corpus->architecture->can_be_perturbed)
-        study(training, learner, perturbation);
+    worker->loss += add_gradients(training, worker, 0);
+    if (perturbation > 0 && training->job->dataset->architecture->can_be_perturbed)
+        add_gradients(training, worker, perturbation);
 }
 
 /* The share of the full rates at the current step. */
@@ -139,7 +139,7 @@ static void measure_gradients(void *context, size_t part)
     struct training *training = context;
 
     training->squares[part] =
-        adam_squares(&training->head, part) + adam_squares(&training->branch, part);
+        adam_squares(&training->mlp, part) + adam_squares(&training->branch, part);
 }
 
 /* A transformer's gradient is now and then tens of times its usual length. Unclipped, one such
@@ -160,7 +160,7 @@ static struct adam_step step_at(const struct training *training, double rate, do
 static void update_branch(const struct training *training, size_t part)
 {
     const struct network_settings *settings = training->job->settings;
-    const struct branch *branch = training->job->corpus->branch;
+    const struct branch *branch = training->job->dataset->branch;
     size_t end = branch->nweights;
     double rate = settings->branch_rate;
 
@@ -180,7 +180,7 @@ static void update_weights(void *context, size_t part)
     const struct network_settings *settings = training->job->settings;
     double decay = settings->weight_decay;
 
-    adam_update(&training->head, step_at(training, settings->head_rate, decay), part);
+    adam_update(&training->mlp, step_at(training, settings->head_rate, decay), part);
     update_branch(training, part);
     /* Trained words must stay comparable with the pre-trained ones, so they do not decay. */
     row_adam_update(&training->table, step_at(training, settings->embedding_rate, 0), part);
@@ -206,21 +206,21 @@ static void show_progress(const struct training *training, size_t epoch, double 
 static double run_epoch(struct training *training, struct subset rows, size_t epoch)
 {
     size_t batch_size = training->job->settings->batch_size;
-    struct learner *learners = training->learners;
+    struct worker *workers = training->workers;
     double loss = 0;
 
-    learners[0].loss = learners[1].loss = 0;
+    workers[0].loss = workers[1].loss = 0;
     for (size_t done = 0; done < rows.count && training->step < training->nsteps;) {
         size_t count = rows.count - done < batch_size ? rows.count - done : batch_size;
 
         deal(training, (struct subset){rows.rows + done, count});
         training->step++;
-        pair_run(training->pair, find_gradients, training);
+        crew_run(training->crew, NSHARDS, find_gradients, training);
         if (training->job->settings->max_gradient > 0)
-            pair_run(training->pair, measure_gradients, training);
-        pair_run(training->pair, update_weights, training);
+            crew_run(training->crew, NSHARDS, measure_gradients, training);
+        crew_run(training->crew, NSHARDS, update_weights, training);
         done += count;
-        loss = (learners[0].loss + learners[1].loss) / (double)done;
+        loss = (workers[0].loss + workers[1].loss) / (double)done;
         show_progress(training, epoch, loss);
     }
     return loss;
@@ -250,10 +250,11 @@ static void train(struct network *network, const struct fit_job *job, struct sub
 
 /* Takes the classes in the proportion that they have in all the rows: chance there would shift
  * every score. */
-static void settle(struct network *network, const struct fit_job *job, struct subset shuffled)
+static void freeze_statistics(struct network *network, const struct fit_job *job,
+                              struct subset shuffled)
 {
     enum { SAMPLE_SIZE = 512 };
-    const struct examples *examples = &job->corpus->examples;
+    const struct examples *examples = &job->dataset->examples;
     size_t size = shuffled.count < SAMPLE_SIZE ? shuffled.count : SAMPLE_SIZE;
     size_t naggressive = examples_count_aggressive(examples, shuffled) * size / shuffled.count;
     size_t wanted[] = {size - naggressive, naggressive};
@@ -267,14 +268,15 @@ static void settle(struct network *network, const struct fit_job *job, struct su
             --*left;
         }
     }
-    network->architecture->settle(network->branch, &job->corpus->texts, (struct subset){rows, size},
-                                  &network->branch_weights, job->nthreads);
+    network->architecture->freeze_statistics(network->branch, &job->dataset->texts,
+                                             (struct subset){rows, size}, &network->branch_weights,
+                                             job->nthreads);
 }
 
 /* Holds out nothing if the rows are too few. The caller frees the rows of both. */
 static void hold_out(const struct fit_job *job, struct subset *training, struct subset *held_out)
 {
-    const struct examples *examples = &job->corpus->examples;
+    const struct examples *examples = &job->dataset->examples;
     double share = job->settings->held_out;
     size_t naggressive = examples_count_aggressive(examples, job->rows);
     double rarer = fmin((double)naggressive, (double)(job->rows.count - naggressive));
@@ -301,16 +303,16 @@ bool fit_network(struct network *network, const struct fit_job *job, struct erro
     struct subset training, held_out;
 
     hold_out(job, &training, &held_out);
-    *network = network_new(job->corpus, training, job->settings, &random);
+    *network = network_new(job->dataset, training, job->settings, &random);
     train(network, job, training, &random);
-    if (network->architecture->settle != NULL)
-        settle(network, job, training);
+    if (network->architecture->freeze_statistics != NULL)
+        freeze_statistics(network, job, training);
 
     bool ok = network_is_sound(network)
         || error_set(err, "training diverged: its weights overflowed; lower the learning rates");
 
     if (ok && held_out.count > 0) {
-        struct outcome *outcomes = score_examples(network, job->corpus, held_out, job->nthreads);
+        struct outcome *outcomes = score_examples(network, job->dataset, held_out, job->nthreads);
 
         network->calibration = calibration_fit(outcomes, held_out.count);
         free(outcomes);

@@ -6,7 +6,7 @@
 #include "common/learning/neural/network.h"
 
 struct fit_job {
-    const struct corpus *corpus;
+    const struct dataset *dataset;
     struct subset rows;
     const struct network_settings *settings;
     size_t nthreads;

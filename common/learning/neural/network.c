@@ -1,26 +1,26 @@
 #include "common/learning/neural/network.h"
 
-struct network network_new(const struct corpus *corpus, struct subset training,
+struct network network_new(const struct dataset *dataset, struct subset training,
                            const struct network_settings *settings, struct random *random)
 {
-    struct branch *branch = corpus->branch;
-    struct head_shape shape = {(uint32_t)settings->narrow_width, (uint32_t)settings->hidden_width};
-    size_t nfeatures = corpus->examples.feature_names.count;
+    struct branch *branch = dataset->branch;
+    struct mlp_shape shape = {(uint32_t)settings->narrow_width, (uint32_t)settings->hidden_width};
+    size_t nfeatures = dataset->examples.feature_names.count;
     struct network network = {
-        .architecture = corpus->architecture,
+        .architecture = dataset->architecture,
         .branch = branch,
-        .head = head_plan(shape, corpus->architecture, nfeatures, branch->width),
+        .mlp = mlp_plan(shape, dataset->architecture, nfeatures, branch->width),
         .nfeatures = nfeatures,
-        .scales = scaling_fit(&corpus->examples, training, SCALING_GENTLE),
+        .scales = scaling_fit(&dataset->examples, training, SCALING_GENTLE),
         .calibration = CALIBRATION_PLAIN,
     };
     struct branch_weights *weights = &network.branch_weights;
 
-    network.head_weights = allocate_aligned(network.head.nweights, sizeof(float));
-    head_initialise(&network.head, network.head_weights, random);
+    network.mlp_weights = allocate_aligned(network.mlp.nweights, sizeof(float));
+    mlp_initialise(&network.mlp, network.mlp_weights, random);
     weights->values = allocate_aligned(branch->nweights, sizeof(float));
     weights->table = allocate_aligned(branch->table_rows * branch->table_width, sizeof(float));
-    corpus->architecture->initialise(branch, &corpus->texts, training, weights, random);
+    dataset->architecture->initialise(branch, &dataset->texts, training, weights, random);
     if (branch->rounded) {
         weights->rounded = allocate_aligned(branch->nweights, sizeof(bfloat16));
         floats_round(weights->rounded, weights->values, branch->nweights);
@@ -32,7 +32,7 @@ bool network_is_sound(const struct network *network)
 {
     const struct branch *branch = network->branch;
 
-    return floats_are_finite(network->head_weights, network->head.nweights)
+    return floats_are_finite(network->mlp_weights, network->mlp.nweights)
         && floats_are_finite(network->branch_weights.values, branch->nweights)
         && floats_are_finite(network->branch_weights.table,
                              branch->table_rows * branch->table_width);
@@ -43,7 +43,7 @@ void network_free(struct network *network)
     free(network->branch_weights.values);
     free(network->branch_weights.rounded);
     free(network->branch_weights.table);
-    free(network->head_weights);
+    free(network->mlp_weights);
     free(network->scales);
     *network = (struct network){0};
 }

@@ -4,29 +4,29 @@
 
 #include "common/learning/core/calibration.h"
 #include "common/learning/core/scaling.h"
-#include "common/learning/neural/head.h"
+#include "common/learning/neural/mlp.h"
 
 struct network {
     const struct architecture *architecture;
     struct branch *branch;
     struct branch_weights branch_weights;
-    struct head head;
-    float *head_weights;
+    struct mlp mlp;
+    float *mlp_weights;
     size_t nfeatures;
     struct scale *scales;
     struct calibration calibration;
 };
 
 /* The rows that networks are trained on. Text number i belongs to example number i. */
-struct corpus {
+struct dataset {
     const struct architecture *architecture;
     struct branch *branch;
     struct examples examples;
     struct texts texts;
 };
 
-/* An untrained network for some rows of a corpus, whose branch it borrows. */
-struct network network_new(const struct corpus *corpus, struct subset training,
+/* An untrained network for some rows of a dataset, whose branch it borrows. */
+struct network network_new(const struct dataset *dataset, struct subset training,
                            const struct network_settings *settings, struct random *random);
 
 /* Whether every weight that is in the network's own arrays is a finite number. */

@@ -4,11 +4,11 @@
  * the sums, or outvote everything else. */
 static const float FEATURE_LIMIT = 16;
 
-struct shard shard_new(const struct network *network, struct lesson *lesson)
+struct shard shard_new(const struct network *network, struct backprop *backprop)
 {
     return (struct shard){
         .network = network,
-        .lesson = lesson,
+        .backprop = backprop,
         .branch_workspace = network->architecture->workspace_new(network->branch),
     };
 }
@@ -34,21 +34,21 @@ void shard_put_features(struct shard *shard, struct feature_row features)
     }
 }
 
-void shard_add_example(struct shard *shard, const struct corpus *corpus, size_t row)
+void shard_add_example(struct shard *shard, const struct dataset *dataset, size_t row)
 {
-    texts_copy(&shard->texts, &corpus->texts, row);
-    shard_put_features(shard, examples_features(&corpus->examples, row));
+    texts_copy(&shard->texts, &dataset->texts, row);
+    shard_put_features(shard, examples_features(&dataset->examples, row));
 }
 
 static struct pass pass_of(struct shard *shard)
 {
     struct pass pass = {.texts = &shard->texts, .weights = &shard->network->branch_weights};
 
-    if (shard->lesson != NULL) {
-        pass.random = &shard->lesson->random;
-        pass.gradients = shard->lesson->branch_gradients;
-        pass.table_gradients = shard->lesson->table_gradients;
-        pass.perturbation = shard->lesson->perturbation;
+    if (shard->backprop != NULL) {
+        pass.random = &shard->backprop->random;
+        pass.gradients = shard->backprop->branch_gradients;
+        pass.table_gradients = shard->backprop->table_gradients;
+        pass.perturbation = shard->backprop->perturbation;
     }
     return pass;
 }
@@ -58,19 +58,19 @@ static void drop_out(struct shard *shard, float *values, size_t count, double ra
 {
     float *mask = floats_reserve(&shard->mask, count);
 
-    dropout_mask(mask, count, rate, &shard->lesson->random);
+    dropout_mask(mask, count, rate, &shard->backprop->random);
     floats_multiply(values, values, mask, count);
 }
 
 static void drop_inputs(struct shard *shard)
 {
-    struct lesson *lesson = shard->lesson;
+    struct backprop *backprop = shard->backprop;
     struct texts *texts = &shard->texts;
 
     drop_out(shard, shard->features, texts->count * shard->network->nfeatures,
-             lesson->settings->feature_dropout);
+             backprop->settings->feature_dropout);
     for (size_t i = 0; shard->network->branch->table_rows > 0 && i < texts->ntokens; i++)
-        if (random_unit(&lesson->random) < lesson->settings->word_dropout)
+        if (random_unit(&backprop->random) < backprop->settings->word_dropout)
             texts->ids[i] = 0;
 }
 
@@ -83,18 +83,18 @@ const float *shard_forward(struct shard *shard)
 
     if (rows == 0)
         return output;
-    if (shard->lesson != NULL)
+    if (shard->backprop != NULL)
         drop_inputs(shard);
     network->architecture->forward(shard->branch_workspace, &pass, output);
-    if (shard->lesson != NULL) {
-        drop_out(shard, output, rows * width, shard->lesson->settings->branch_dropout);
+    if (shard->backprop != NULL) {
+        drop_out(shard, output, rows * width, shard->backprop->settings->branch_dropout);
     } else if (rows == 1) {
         /* oneDNN sums a lone row in another order, which would change its last digit. */
         memset(features_of(shard, rows), 0, network->nfeatures * sizeof(float));
         memset(output + rows++ * width, 0, width * sizeof(float));
     }
-    return head_forward(&network->head, network->head_weights, &shard->head_workspace, rows,
-                        shard->features, output);
+    return mlp_forward(&network->mlp, network->mlp_weights, &shard->mlp_workspace, rows,
+                       shard->features, output);
 }
 
 void shard_backward(struct shard *shard, const float *d_logits)
@@ -107,8 +107,8 @@ void shard_backward(struct shard *shard, const float *d_logits)
     row_gradients_start(pass.table_gradients, shard->texts.ntokens);
     if (shard->texts.count == 0)
         return;
-    head_backward(&network->head, network->head_weights, shard->lesson->head_gradients,
-                  &shard->head_workspace, d_logits, d_output);
+    mlp_backward(&network->mlp, network->mlp_weights, shard->backprop->mlp_gradients,
+                 &shard->mlp_workspace, d_logits, d_output);
     floats_multiply(d_output, d_output, shard->mask.data, count);
     network->architecture->backward(shard->branch_workspace, &pass, d_output);
 }
@@ -116,7 +116,7 @@ void shard_backward(struct shard *shard, const float *d_logits)
 void shard_free(struct shard *shard)
 {
     shard->network->architecture->workspace_free(shard->branch_workspace);
-    head_workspace_free(&shard->head_workspace);
+    mlp_workspace_free(&shard->mlp_workspace);
     texts_free(&shard->texts);
     free(shard->features);
     free(shard->branch_output.data);

@@ -5,32 +5,32 @@
 #include "common/learning/neural/network.h"
 
 /* What a shard needs in training. The gradients are added to. */
-struct lesson {
+struct backprop {
     const struct network_settings *settings;
     struct random random;
-    float *head_gradients, *branch_gradients;
+    float *mlp_gradients, *branch_gradients;
     struct row_gradients *table_gradients;
     double perturbation; /* as in struct pass */
 };
 
 struct shard {
     const struct network *network;
-    struct lesson *lesson; /* NULL for prediction, during which the weights must not change */
+    struct backprop *backprop; /* NULL for prediction, during which the weights must not change */
     struct texts texts;
     float *features; /* [texts x features], scaled */
     size_t features_capacity;
 
     void *branch_workspace;
-    struct head_workspace head_workspace;
+    struct mlp_workspace mlp_workspace;
     struct floats branch_output, d_branch_output, mask;
 };
 
-struct shard shard_new(const struct network *network, struct lesson *lesson);
+struct shard shard_new(const struct network *network, struct backprop *backprop);
 
 /* Gives its features to the text that was last added to the shard's texts. */
 void shard_put_features(struct shard *shard, struct feature_row features);
 
-void shard_add_example(struct shard *shard, const struct corpus *corpus, size_t row);
+void shard_add_example(struct shard *shard, const struct dataset *dataset, size_t row);
 
 /* Returns a logit for each text, valid until the next call. Spoils the rows in training. */
 const float *shard_forward(struct shard *shard);

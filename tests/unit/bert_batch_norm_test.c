@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "common/learning/bert/spread.h"
+#include "common/learning/bert/batch_norm.h"
 #include "tests/unit/support.h"
 
 enum { WIDTH = 5, MOST_ROWS = 12, MOST = WIDTH * MOST_ROWS };
@@ -15,34 +15,34 @@ static void draw_outputs(float *values, size_t rows, struct random *random)
 
 static void a_first_batch_is_centred_and_spread(void **state)
 {
-    struct spread spread = spread_new(1);
+    struct batch_norm batch_norm = batch_norm_new(1);
     float values[] = {17, 19, 17, 19};
 
     (void)state;
-    spread_forward(&spread, values, COUNT_OF(values));
+    batch_norm_forward(&batch_norm, values, COUNT_OF(values));
     for (size_t i = 0; i < COUNT_OF(values); i++)
         assert_float_equal(values[i], (i % 2 == 0 ? -0.5 : 0.5), 1e-5);
-    spread_free(&spread);
+    batch_norm_free(&batch_norm);
 }
 
 static void lone_rows_are_told_apart(void **state)
 {
-    struct spread spread = spread_new(1);
+    struct batch_norm batch_norm = batch_norm_new(1);
 
     (void)state;
     for (int i = 0; i < 20; i++) {
         float value = i % 2 == 0 ? 17.98F : 18.02F;
 
-        spread_forward(&spread, &value, 1);
+        batch_norm_forward(&batch_norm, &value, 1);
         if (i > 1)
             assert_true((i % 2 == 0 ? -value : value) > 0.2);
     }
-    spread_free(&spread);
+    batch_norm_free(&batch_norm);
 }
 
 static void a_folded_norm_gives_what_the_batch_got(void **state)
 {
-    struct spread spread = spread_new(WIDTH);
+    struct batch_norm batch_norm = batch_norm_new(WIDTH);
     float gain[WIDTH], bias[WIDTH], inputs[MOST], values[MOST];
     struct random random = {1};
 
@@ -52,11 +52,11 @@ static void a_folded_norm_gives_what_the_batch_got(void **state)
     draw_outputs(inputs, MOST_ROWS, &random);
     for (size_t i = 0; i < MOST; i++)
         values[i] = inputs[i] * gain[i % WIDTH] + bias[i % WIDTH];
-    spread_forward(&spread, values, MOST_ROWS);
-    spread_fold(&spread, gain, bias);
+    batch_norm_forward(&batch_norm, values, MOST_ROWS);
+    batch_norm_fold(&batch_norm, gain, bias);
     for (size_t i = 0; i < MOST; i++)
         assert_float_equal(inputs[i] * gain[i % WIDTH] + bias[i % WIDTH], values[i], 1e-3);
-    spread_free(&spread);
+    batch_norm_free(&batch_norm);
 }
 
 struct trial {
@@ -67,18 +67,18 @@ struct trial {
 
 static double run_trial(struct trial *trial, size_t moved, float distance)
 {
-    struct spread spread = spread_new(WIDTH);
+    struct batch_norm batch_norm = batch_norm_new(WIDTH);
     struct trial copy = *trial;
     double loss = 0;
 
     copy.values[moved] += distance;
-    spread_forward(&spread, copy.earlier, MOST_ROWS);
-    spread_forward(&spread, copy.values, copy.rows);
+    batch_norm_forward(&batch_norm, copy.earlier, MOST_ROWS);
+    batch_norm_forward(&batch_norm, copy.values, copy.rows);
     for (size_t i = 0; i < copy.rows * WIDTH; i++)
         loss += (double)copy.values[i] * copy.upstream[i];
-    memcpy(trial->gradient, spread_backward(&spread, copy.upstream),
+    memcpy(trial->gradient, batch_norm_backward(&batch_norm, copy.upstream),
            copy.rows * WIDTH * sizeof(float));
-    spread_free(&spread);
+    batch_norm_free(&batch_norm);
     return loss;
 }
 

@@ -3,13 +3,13 @@
  * A pre-trained encoder gives all texts nearly the same output: in XLM-RoBERTa's, one number is
  * always about 18 and most vary by 0.02. A head would spend much of a short training on that,
  * and scaling just once is not enough, since one step can move the mean by many deviations. */
-#ifndef COMMON_LEARNING_BERT_SPREAD_H
-#define COMMON_LEARNING_BERT_SPREAD_H
+#ifndef COMMON_LEARNING_BERT_BATCH_NORM_H
+#define COMMON_LEARNING_BERT_BATCH_NORM_H
 
 #include "common/learning/neural/floats.h"
 
 /* Follows a series of batches, each [rows x width] with at least one row. */
-struct spread {
+struct batch_norm {
     size_t width;
     size_t rows;             /* of the last batch; 0 before the first */
     double share;            /* of each of them in the statistics; the rest is the past's */
@@ -18,16 +18,16 @@ struct spread {
     struct floats d_in;
 };
 
-struct spread spread_new(size_t width);
-void spread_free(struct spread *spread);
+struct batch_norm batch_norm_new(size_t width);
+void batch_norm_free(struct batch_norm *batch_norm);
 
 /* In place. */
-void spread_forward(struct spread *spread, float *values, size_t rows);
+void batch_norm_forward(struct batch_norm *batch_norm, float *values, size_t rows);
 
 /* The gradient of the last batch as it came in, valid until the next call. */
-const float *spread_backward(struct spread *spread, const float *d_out);
+const float *batch_norm_backward(struct batch_norm *batch_norm, const float *d_out);
 
-/* Changes the gain and bias that made the last batch, so that they make it spread. */
-void spread_fold(const struct spread *spread, float *gain, float *bias);
+/* Changes the gain and bias that made the last batch, so that they normalise it too. */
+void batch_norm_fold(const struct batch_norm *batch_norm, float *gain, float *bias);
 
 #endif

@@ -1,6 +1,6 @@
-#include "common/learning/neural/model.h"
+#include "common/learning/networks/model.h"
 
-#include "common/learning/neural/architectures.h"
+#include "common/learning/networks/architectures.h"
 
 static const struct archive_kind NEURAL_MODEL = {
     .name = "a neural model", .version = 1, .cure = "make one with nntrain"};
@@ -35,9 +35,9 @@ bool neural_model_save(const struct network *network, const struct names *featur
     archive_add(&writer, "calibration", &network->calibration, sizeof network->calibration);
     archive_add_names(&writer, "features", feature_names);
     archive_add(&writer, "scales", network->scales, network->nfeatures * sizeof *network->scales);
-    archive_add(&writer, "head.shape", &network->head.shape, sizeof network->head.shape);
-    archive_add(&writer, "head.weights", network->head_weights,
-                network->head.nweights * sizeof(float));
+    archive_add(&writer, "head.shape", &network->mlp.shape, sizeof network->mlp.shape);
+    archive_add(&writer, "head.weights", network->mlp_weights,
+                network->mlp.nweights * sizeof(float));
     archive_add(&writer, "branch.weights", network->branch_weights.values,
                 network->branch->nweights * sizeof(float));
     network->architecture->save(network->branch, &network->branch_weights, &writer);
@@ -104,7 +104,8 @@ static bool load_branch(struct network *network, const struct archive *archive,
                         enum precision precision, struct error *err)
 {
     struct branch_weights *weights = &network->branch_weights;
-    struct branch *branch = network->architecture->load(archive, precision, err);
+    struct branch *branch =
+        network->architecture->load(network->architecture, archive, precision, err);
 
     network->branch = branch;
     if (branch == NULL
@@ -117,17 +118,16 @@ static bool load_branch(struct network *network, const struct archive *archive,
     return true;
 }
 
-static bool load_head(struct network *network, const struct archive *archive, struct error *err)
+static bool load_mlp(struct network *network, const struct archive *archive, struct error *err)
 {
-    const struct head_shape *shape = archive_exactly(archive, "head.shape", sizeof *shape, 1, err);
+    const struct mlp_shape *shape = archive_exactly(archive, "head.shape", sizeof *shape, 1, err);
 
-    if (shape == NULL || shape->narrow_width == 0 || shape->narrow_width > HEAD_MAX_WIDTH
-        || shape->hidden_width == 0 || shape->hidden_width > HEAD_MAX_WIDTH)
+    if (shape == NULL || shape->narrow_width == 0 || shape->narrow_width > MLP_MAX_WIDTH
+        || shape->hidden_width == 0 || shape->hidden_width > MLP_MAX_WIDTH)
         return archive_damaged(archive, "head.shape", err);
-    network->head =
-        head_plan(*shape, network->architecture, network->nfeatures, network->branch->width);
-    return load_weights(&network->head_weights, archive, "head.weights", network->head.nweights,
-                        err);
+    network->mlp =
+        mlp_plan(*shape, network->architecture, network->nfeatures, network->branch->width);
+    return load_weights(&network->mlp_weights, archive, "head.weights", network->mlp.nweights, err);
 }
 
 bool neural_model_open(struct neural_model *model, const char *path, enum precision precision,
@@ -140,7 +140,7 @@ bool neural_model_open(struct neural_model *model, const char *path, enum precis
     return archive_open(archive, &NEURAL_MODEL, path, err)
         && load_architecture(network, archive, err) && load_features(model, err)
         && load_calibration(network, archive, err) && load_branch(network, archive, precision, err)
-        && load_head(network, archive, err);
+        && load_mlp(network, archive, err);
 }
 
 void neural_model_close(struct neural_model *model)

@@ -1,6 +1,6 @@
 /* A network in a file. bronca-model(5) lists the sections. */
-#ifndef COMMON_LEARNING_NEURAL_MODEL_H
-#define COMMON_LEARNING_NEURAL_MODEL_H
+#ifndef COMMON_LEARNING_NETWORKS_MODEL_H
+#define COMMON_LEARNING_NETWORKS_MODEL_H
 
 #include "common/learning/neural/network.h"
 

@@ -1,6 +1,6 @@
 /* From a stream of labelled rows to a model, or to out-of-fold predictions. */
-#ifndef COMMON_LEARNING_NEURAL_TRAIN_H
-#define COMMON_LEARNING_NEURAL_TRAIN_H
+#ifndef COMMON_LEARNING_NETWORKS_TRAIN_H
+#define COMMON_LEARNING_NETWORKS_TRAIN_H
 
 #include "common/learning/core/verdict.h"
 #include "common/learning/neural/branch.h"

@@ -1,4 +1,4 @@
-#include "common/learning/neural/predict.h"
+#include "common/learning/networks/predict.h"
 
 #include "common/base/notice.h"
 #include "common/learning/neural/batch.h"
@@ -10,7 +10,7 @@ struct predictor {
     const struct network *network;
     struct feature_columns columns;
     struct verdicts verdicts;
-    struct batch batch;
+    struct scoring_batch batch;
 };
 
 static bool take_row(struct predictor *predictor, const struct stream *in, struct error *err)

@@ -1,44 +1,44 @@
-#include "common/learning/neural/train.h"
+#include "common/learning/networks/train.h"
 
 #include "common/base/parallel.h"
 #include "common/learning/core/folds.h"
+#include "common/learning/networks/model.h"
 #include "common/learning/neural/batch.h"
 #include "common/learning/neural/fit.h"
-#include "common/learning/neural/model.h"
 
 /* `verdicts`, unless it is NULL, holds each labelled row. Free the corpus either way. */
-static bool corpus_read(struct corpus *corpus, struct stream *in,
-                        const struct neural_options *options, struct verdicts *verdicts,
-                        struct error *err)
+static bool dataset_read(struct dataset *dataset, struct stream *in,
+                         const struct neural_options *options, struct verdicts *verdicts,
+                         struct error *err)
 {
     const struct architecture *architecture = options->architecture;
 
-    corpus->architecture = architecture;
-    corpus->branch = architecture->create(&options->settings, err);
-    if (corpus->branch == NULL || !examples_open(&corpus->examples, in, NULL, options->group, err)
-        || !architecture->bind(corpus->branch, in, err))
+    dataset->architecture = architecture;
+    dataset->branch = architecture->create(architecture, &options->settings, err);
+    if (dataset->branch == NULL || !examples_open(&dataset->examples, in, NULL, options->group, err)
+        || !architecture->bind(dataset->branch, in, err))
         return false;
-    while (examples_next(&corpus->examples, in, err)
-           && architecture->read(corpus->branch, in, &corpus->texts, err))
+    while (examples_next(&dataset->examples, in, err)
+           && architecture->read(dataset->branch, in, &dataset->texts, err))
         if (verdicts != NULL)
             verdicts_hold(verdicts, in);
     return !error_is_set(err)
-        && (architecture->complete == NULL || architecture->complete(corpus->branch, err));
+        && (architecture->complete == NULL || architecture->complete(dataset->branch, err));
 }
 
-static void corpus_free(struct corpus *corpus)
+static void dataset_free(struct dataset *dataset)
 {
-    if (corpus->branch != NULL)
-        corpus->architecture->destroy(corpus->branch);
-    examples_free(&corpus->examples);
-    texts_free(&corpus->texts);
+    if (dataset->branch != NULL)
+        dataset->architecture->destroy(dataset->branch);
+    examples_free(&dataset->examples);
+    texts_free(&dataset->texts);
 }
 
-static struct fit_job whole_job(const struct corpus *corpus, const struct neural_options *options)
+static struct fit_job whole_job(const struct dataset *dataset, const struct neural_options *options)
 {
     return (struct fit_job){
-        .corpus = corpus,
-        .rows = examples_all(&corpus->examples),
+        .dataset = dataset,
+        .rows = examples_all(&dataset->examples),
         .settings = &options->settings,
         .nthreads = options->nthreads > 0 ? options->nthreads : parallel_cores(),
         .verbose = options->verbose,
@@ -50,21 +50,21 @@ static struct fit_job whole_job(const struct corpus *corpus, const struct neural
 bool neural_train(struct stream *in, const struct neural_options *options, const char *model_path,
                   struct error *err)
 {
-    struct corpus corpus = {0};
+    struct dataset dataset = {0};
     bool ok = archive_can_replace(model_path, "model", err)
-        && corpus_read(&corpus, in, options, NULL, err);
+        && dataset_read(&dataset, in, options, NULL, err);
 
     if (ok) {
-        struct fit_job job = whole_job(&corpus, options);
+        struct fit_job job = whole_job(&dataset, options);
         struct network network;
 
         ok = fit_network(&network, &job, err)
-            && neural_model_save(&network, &corpus.examples.feature_names, job.settings, model_path,
-                                 err);
+            && neural_model_save(&network, &dataset.examples.feature_names, job.settings,
+                                 model_path, err);
         network_free(&network);
         free(job.rows.rows);
     }
-    corpus_free(&corpus);
+    dataset_free(&dataset);
     return ok;
 }
 
@@ -91,7 +91,7 @@ static void validate_fold(void *context, size_t fold)
     job.number = fold;
     folds_split(&validation->folds, fold, &job.rows, &held_out);
     if (fit_network(&network, &job, &result->err)) {
-        struct outcome *outcomes = score_examples(&network, job.corpus, held_out, job.nthreads);
+        struct outcome *outcomes = score_examples(&network, job.dataset, held_out, job.nthreads);
 
         for (size_t i = 0; i < held_out.count; i++)
             validation->scores[held_out.rows[i]] = outcomes[i].score;
@@ -108,7 +108,7 @@ static bool validate_folds(struct validation *validation, struct error *err)
     struct fit_job *job = &validation->whole;
 
     job->count = validation->folds.count;
-    if (!job->corpus->architecture->one_fold_at_a_time)
+    if (!job->dataset->architecture->one_fold_at_a_time)
         job->together = job->nthreads < job->count ? job->nthreads : job->count;
     job->nthreads /= job->together;
     parallel_for(job->count, job->together, validate_fold, validation);
@@ -137,27 +137,27 @@ bool neural_cross_validate(struct stream *in, const struct neural_options *optio
                            struct output *out, struct error *err)
 {
     static const char *const own_columns[] = {"fold", NULL};
-    struct corpus corpus = {0};
+    struct dataset dataset = {0};
     struct verdicts verdicts;
     bool ok = verdicts_open(&verdicts, in, &options->verdicts, own_columns, out, err)
-        && corpus_read(&corpus, in, options, &verdicts, err);
+        && dataset_read(&dataset, in, options, &verdicts, err);
 
     if (ok) {
         struct validation validation = {
-            .whole = whole_job(&corpus, options),
+            .whole = whole_job(&dataset, options),
             .results = allocate(options->nfolds, sizeof *validation.results),
-            .scores = allocate(corpus.examples.count, sizeof *validation.scores),
+            .scores = allocate(dataset.examples.count, sizeof *validation.scores),
         };
 
-        ok = folds_make(&validation.folds, &corpus.examples, validation.whole.rows, options->nfolds,
-                        options->settings.seed, err)
+        ok = folds_make(&validation.folds, &dataset.examples, validation.whole.rows,
+                        options->nfolds, options->settings.seed, err)
             && validate_folds(&validation, err) && put_predictions(&validation, &verdicts, err);
         folds_free(&validation.folds);
         free(validation.whole.rows.rows);
         free(validation.results);
         free(validation.scores);
     }
-    corpus_free(&corpus);
+    dataset_free(&dataset);
     verdicts_free(&verdicts);
     return ok;
 }
