@@ -8,12 +8,12 @@
 static const struct input_options OPTIONS[] = {
     {0},
     {.rejects_path = "/dev/null"},
-    {.format = FORMAT_LINES, .rejects_path = "/dev/null"},
-    {.format = FORMAT_TSV, .positive = "a,2"},
-    {.format = FORMAT_CSV, .rejects_path = "/dev/null"},
-    {.format = FORMAT_JSONL, .rejects_path = "/dev/null"},
-    {.chosen = {[ROLE_TEXT] = "2", [ROLE_LABEL] = "1"}},
-    {.chosen = {[ROLE_TEXT] = "post.body", [ROLE_ID] = "n"}, .rejects_path = "/dev/null"},
+    {.format = INPUT_LINES, .rejects_path = "/dev/null"},
+    {.format = INPUT_TSV, .positive = "a,2"},
+    {.format = INPUT_CSV, .rejects_path = "/dev/null"},
+    {.format = INPUT_JSONL, .rejects_path = "/dev/null"},
+    {.chosen = {[COLUMN_TEXT] = "2", [COLUMN_LABEL] = "1"}},
+    {.chosen = {[COLUMN_TEXT] = "post.body", [COLUMN_ID] = "n"}, .rejects_path = "/dev/null"},
     {.columns = "id,text,", .rejects_path = "/dev/null"},
     {.encoding = "UTF-16LE", .rejects_path = "/dev/null"},
 };

@@ -1,7 +1,7 @@
 /* The stream, through tsvexport, which reads every kind of cell. The first byte picks the form.
  * The reader's vector scan must cut rows as a plain one does, and exported JSON must parse. */
+#include "common/base/json.h"
 #include "common/formats/export/export.h"
-#include "common/formats/input/tree.h"
 #include "tests/fuzz/support.h"
 
 static void require_plain_cuts(const char *path)
@@ -21,14 +21,14 @@ static void require_plain_cuts(const char *path)
 
 static void require_json(struct span lines)
 {
-    struct tree_parser *parser = tree_parser_new();
+    struct json_parser *parser = json_parser_new(SIZE_MAX);
     struct error reason;
     bool ok = true;
 
     while (ok && lines.len > 0)
-        tree_parse(parser, span_cut(&lines, '\n'), &ok, &reason);
+        ok = json_parse(parser, span_cut(&lines, '\n'), &reason) != NULL;
     fuzz_require(ok);
-    tree_parser_free(parser);
+    json_parser_free(parser);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -138,7 +138,10 @@ static void other_tokenisers_are_refused_by_name(void **state)
         {"\"special\":true", "\"special\":false", "it adds the word \"<s>\""},
         {"\"TemplateProcessing\"", "\"ByteLevel\"", "\"ByteLevel\""},
         {"{", "[", "not a sound JSON object"},
-        {"null", "[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]", "not a sound"},
+        {"null",
+         "[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[["
+         "]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]",
+         "not a sound"},
     };
 
     (void)state;

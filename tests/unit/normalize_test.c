@@ -2,8 +2,8 @@
  * The files are long enough for records and characters to straddle its blocks. */
 #include <zlib.h>
 
+#include "common/base/quote.h"
 #include "common/base/random.h"
-#include "common/formats/export/quote.h"
 #include "common/formats/input/reader.h"
 #include "tests/unit/support.h"
 
@@ -46,13 +46,13 @@ static void assert_read_back(const char *path, const char *encoding)
     struct random random = {1};
     struct buffer text = {0};
     struct error err = {0};
-    struct reader *in = reader_open(path, &options, NULL, &err);
+    struct input *in = reader_open(path, &options, NULL, &err);
 
     assert_non_null(in);
     for (size_t id = 0; id < NRECORDS; id++) {
         random_text(&random, &text);
         assert_int_equal(reader_next(in, &err), READ_RECORD);
-        assert_span(in->cells[in->roles.column[ROLE_TEXT]], buffer_string(&text));
+        assert_span(in->cells[in->roles.column[COLUMN_TEXT]], buffer_string(&text));
     }
     assert_int_equal(reader_next(in, &err), READ_END);
     reader_close(in);

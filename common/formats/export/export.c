@@ -4,9 +4,9 @@
 
 #include "common/base/memory.h"
 #include "common/base/notice.h"
+#include "common/base/quote.h"
 #include "common/base/utf8.h"
 #include "common/formats/export/fields.h"
-#include "common/formats/export/quote.h"
 #include "common/formats/stream/escape.h"
 
 /* All that tells the forms with one value a field apart. */

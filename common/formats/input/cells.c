@@ -38,7 +38,7 @@ static size_t find_lone_quote(const struct lines *in, size_t at, size_t end)
 /* If a well-quoted cell starts at `at`, sets piece, moves line on to the one where the cell ends,
  * and returns the place of the delimiter or line end after it. Else NOWHERE. */
 static size_t cut_quoted(struct cells *cells, struct lines *in, struct line *line, size_t at,
-                         struct dialect dialect, struct piece *piece)
+                         struct dialect dialect, struct cell_place *piece)
 {
     struct line last = *line;
 
@@ -56,7 +56,7 @@ static size_t cut_quoted(struct cells *cells, struct lines *in, struct line *lin
         size_t after = skip_spaces(in, close + 1, last.end, dialect);
 
         if (after == last.end || byte_is(in, after, last.end, dialect.delimiter)) {
-            *piece = (struct piece){at, close, true};
+            *piece = (struct cell_place){at, close, true};
             *line = last;
             return after;
         }
@@ -82,14 +82,14 @@ static void fill_items(struct cells *cells, const struct lines *in)
     cells->unquoted.len = 0;
     buffer_reserve(&cells->unquoted, cells->record.end - cells->record.start + SOURCE_SLACK);
     for (size_t i = 0; i < cells->count; i++) {
-        struct piece piece = cells->pieces[i];
+        struct cell_place piece = cells->pieces[i];
         struct span text = lines_between(in, piece.start, piece.end);
 
         cells->items[i] = piece.quoted ? undouble_quotes(text, &cells->unquoted) : text;
     }
 }
 
-static struct piece *add_piece(struct cells *cells)
+static struct cell_place *add_piece(struct cells *cells)
 {
     if (cells->count == cells->capacity) {
         RESERVE(cells->pieces, cells->capacity, cells->count + 1);
@@ -110,14 +110,14 @@ void cells_split(struct cells *cells, struct lines *in, struct line line, struct
         if (cells->count == expected && dialect.quoting == QUOTES_PROTECT)
             dialect.quoting = QUOTES_ENCLOSE;
 
-        struct piece *piece = add_piece(cells);
+        struct cell_place *piece = add_piece(cells);
 
         end = dialect.quoting != QUOTES_ARE_TEXT ? cut_quoted(cells, in, &line, at, dialect, piece)
                                                  : NOWHERE;
         if (end == NOWHERE) {
             end = find_byte(in, at, line.end, dialect.delimiter);
             at += dialect.padded && at > start && byte_is(in, at, end, ' ');
-            *piece = (struct piece){at, end, false};
+            *piece = (struct cell_place){at, end, false};
         }
         at = end + 1;
     } while (end < line.end && cells->count <= STREAM_MAX_COLUMNS);

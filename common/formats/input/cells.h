@@ -21,7 +21,7 @@ struct dialect {
     enum patience patience; /* for the rest of a quoted cell */
 };
 
-struct piece {
+struct cell_place {
     size_t start, end; /* inside any quotes */
     bool quoted;
 };
@@ -33,7 +33,7 @@ struct cells {
     struct line record; /* from its first line to its last */
     bool unclosed;      /* a quote opened a cell and nothing closed it */
 
-    struct piece *pieces;
+    struct cell_place *pieces;
     size_t capacity;
     struct buffer unquoted;
 };

@@ -5,10 +5,11 @@
 #include "common/formats/input/ours.h"
 #include "common/formats/input/tweet.h"
 
+enum { MAX_VALUES = 1024 * 1024 };
 enum { MAX_PATH = 1024, MAX_RESPONSE_KEYS = 64, MAX_LATE_KEYS = 8, MAX_BAD_FIRST_LINES = 20 };
 
 struct jsonl {
-    struct tree_parser *parser;
+    struct json_parser *parser;
     struct names paths; /* numbered as the header's columns are */
     struct names late_keys;
     bool saw_label;
@@ -22,14 +23,14 @@ struct jsonl {
     /* The current record. */
     struct buffer path;
     const struct json *text; /* its text, if that is found other than by its path */
-    bool has[NROLES];
+    bool has[NCOLUMN_ROLES];
     struct buffer unescaped;
 };
 
-typedef void visitor(struct reader *in, struct span path, const struct json *value);
+typedef void visitor(struct input *in, struct span path, const struct json *value);
 
 /* Visits all but objects, each under its dotted path. False if a path is too long. */
-static bool walk(struct reader *in, const struct json *value, visitor *visit)
+static bool walk(struct input *in, const struct json *value, visitor *visit)
 {
     struct buffer *path = &in->jsonl->path;
     size_t start = path->len;
@@ -52,7 +53,7 @@ static bool walk(struct reader *in, const struct json *value, visitor *visit)
 }
 
 /* What the user added beside a response's data, such as a label, belongs to each of its tweets. */
-static bool walk_response(struct reader *in, const struct json *response, visitor *visit)
+static bool walk_response(struct input *in, const struct json *response, visitor *visit)
 {
     size_t count = 0;
 
@@ -63,7 +64,7 @@ static bool walk_response(struct reader *in, const struct json *response, visito
 }
 
 /* A tweet's own text keys give way to its whole text. */
-static bool walk_record(struct reader *in, const struct json *record, visitor *visit)
+static bool walk_record(struct input *in, const struct json *record, visitor *visit)
 {
     const struct jsonl *jsonl = in->jsonl;
     bool ok = jsonl->response == NULL || walk_response(in, jsonl->response, visit);
@@ -80,14 +81,14 @@ static bool walk_record(struct reader *in, const struct json *record, visitor *v
 
 static bool unwraps_responses(const struct input_options *options)
 {
-    for (enum role role = 0; role < NROLES; role++)
+    for (enum column_role role = 0; role < NCOLUMN_ROLES; role++)
         if (options->chosen[role] != NULL && span_starts(span_of(options->chosen[role]), "data."))
             return false;
     return true;
 }
 
 /* Sets next and end to the records of a line. */
-static void find_records(struct reader *in, const struct json *root)
+static void find_records(struct input *in, const struct json *root)
 {
     struct jsonl *jsonl = in->jsonl;
     const struct json *data =
@@ -101,18 +102,18 @@ static void find_records(struct reader *in, const struct json *root)
 }
 
 /* Returns whether the record is a tweet. */
-static bool begin_record(struct reader *in, const struct json *record)
+static bool begin_record(struct input *in, const struct json *record)
 {
     struct jsonl *jsonl = in->jsonl;
     const struct json *text = !in->ours && (jsonl->response != NULL || is_tweet(record))
         ? tweet_text(record, &jsonl->included)
         : NULL;
 
-    jsonl->text = in->options->chosen[ROLE_TEXT] == NULL ? text : NULL;
+    jsonl->text = in->options->chosen[COLUMN_TEXT] == NULL ? text : NULL;
     return text != NULL;
 }
 
-static void add_column(struct reader *in, struct span path, const struct json *value)
+static void add_column(struct input *in, struct span path, const struct json *value)
 {
     (void)value;
     if (in->header.count <= STREAM_MAX_COLUMNS && utf8_valid_prefix(path) == path.len
@@ -121,37 +122,35 @@ static void add_column(struct reader *in, struct span path, const struct json *v
         header_add(&in->header, path);
 }
 
-static bool header_has_text(const struct reader *in)
+static bool header_has_text(const struct input *in)
 {
     for (size_t i = 0; i < in->header.count; i++) {
         struct span name = in->header.names[i];
 
-        if (name_suits(name, ROLE_TEXT, in->options)
-            || (in->options->chosen[ROLE_TEXT] == NULL
-                && name_suits(path_last_part(name), ROLE_TEXT, in->options)))
+        if (name_suits(name, COLUMN_TEXT, in->options)
+            || (in->options->chosen[COLUMN_TEXT] == NULL
+                && name_suits(path_last_part(name), COLUMN_TEXT, in->options)))
             return true;
     }
-    return chosen_number(in->options->chosen[ROLE_TEXT]) > 0;
+    return chosen_number(in->options->chosen[COLUMN_TEXT]) > 0;
 }
 
 static bool is_ours(const struct header *header, const struct json *record)
 {
-    const struct json *raw = tree_member(record, "raw"), *text = tree_member(record, "text");
+    const struct json *raw = json_member(record, "raw"), *text = json_member(record, "text");
 
     return header_likeness(header) != NOT_OURS && raw != NULL && text != NULL
         && is_cleaned_from(text->text, raw->text, false);
 }
 
-static bool learn_columns(struct reader *in, struct line line)
+static bool learn_columns(struct input *in, struct line line)
 {
     struct jsonl *jsonl = in->jsonl;
-    bool ok;
-    const struct json *root =
-        tree_parse(jsonl->parser, line_text(&in->lines, line), &ok, &in->reason);
+    const struct json *root = json_parse(jsonl->parser, line_text(&in->lines, line), &in->reason);
 
     header_free(&in->header);
     names_clear(&jsonl->paths);
-    if (!ok)
+    if (root == NULL)
         return false;
     find_records(in, root);
     if (jsonl->next == jsonl->end || jsonl->next->kind != JSON_OBJECT)
@@ -166,18 +165,18 @@ static bool learn_columns(struct reader *in, struct line line)
 }
 
 /* A live feed that opens with a bad record must be answered before any good one is seen. */
-static void assume_columns(struct reader *in)
+static void assume_columns(struct input *in)
 {
     header_free(&in->header);
     names_clear(&in->jsonl->paths);
     in->jsonl->text = NULL;
-    if (in->options->chosen[ROLE_ID] == NULL)
+    if (in->options->chosen[COLUMN_ID] == NULL)
         add_column(in, SPAN("id"), NULL);
-    if (in->options->chosen[ROLE_TEXT] == NULL)
+    if (in->options->chosen[COLUMN_TEXT] == NULL)
         add_column(in, SPAN("text"), NULL);
 }
 
-static void learn_header(struct reader *in)
+static void learn_header(struct input *in)
 {
     struct line line = {0};
 
@@ -195,7 +194,7 @@ static void learn_header(struct reader *in)
     assume_columns(in);
 }
 
-static void add_chosen(struct reader *in, const char *chosen)
+static void add_chosen(struct input *in, const char *chosen)
 {
     for (size_t i = 0; i < in->header.count; i++)
         if (loosely_equal(in->header.names[i], span_of(chosen)))
@@ -204,25 +203,25 @@ static void add_chosen(struct reader *in, const char *chosen)
         add_column(in, span_of(chosen), NULL);
 }
 
-void jsonl_start(struct reader *in, struct input_options *options)
+void jsonl_start(struct input *in, struct input_options *options)
 {
     struct jsonl *jsonl = in->jsonl = allocate(1, sizeof *jsonl);
 
-    jsonl->parser = tree_parser_new();
+    jsonl->parser = json_parser_new(MAX_VALUES);
     if (options->columns == NULL)
         learn_header(in);
     else
         for (struct span rest = span_of(options->columns); rest.len > 0;)
             add_column(in, span_trim(span_cut(&rest, ',')), NULL);
-    for (enum role role = 0; role < NROLES; role++)
-        if (options->chosen[role] != NULL && !(role == ROLE_LABEL && options->optional_label))
+    for (enum column_role role = 0; role < NCOLUMN_ROLES; role++)
+        if (options->chosen[role] != NULL && !(role == COLUMN_LABEL && options->optional_label))
             add_chosen(in, options->chosen[role]);
     if (jsonl->text != NULL && !in->ours)
-        options->chosen[ROLE_TEXT] = "text";
+        options->chosen[COLUMN_TEXT] = "text";
     jsonl->next = jsonl->end = NULL;
 }
 
-static void fill_cell(struct reader *in, struct span path, const struct json *value)
+static void fill_cell(struct input *in, struct span path, const struct json *value)
 {
     struct jsonl *jsonl = in->jsonl;
     uint32_t column = names_find(&jsonl->paths, path);
@@ -234,17 +233,17 @@ static void fill_cell(struct reader *in, struct span path, const struct json *va
         return;
     }
     in->cells[column] = value->text;
-    for (enum role role = 0; role < NROLES; role++)
+    for (enum column_role role = 0; role < NCOLUMN_ROLES; role++)
         jsonl->has[role] |= column == in->roles.column[role];
 }
 
 /* For a record that calls its text otherwise than the first did. */
-static const struct json *only_text(const struct reader *in, const struct json *record)
+static const struct json *only_text(const struct input *in, const struct json *record)
 {
     const struct json *text = NULL;
 
     FOR_EACH_CHILD (member, record) {
-        if (member->kind == JSON_STRING && name_suits(member->key, ROLE_TEXT, in->options)) {
+        if (member->kind == JSON_STRING && name_suits(member->key, COLUMN_TEXT, in->options)) {
             if (text != NULL)
                 return NULL;
             text = member;
@@ -253,7 +252,7 @@ static const struct json *only_text(const struct reader *in, const struct json *
     return text;
 }
 
-static void clear_cells(struct reader *in)
+static void clear_cells(struct input *in)
 {
     for (size_t i = 0; i < in->header.count; i++)
         in->cells[i] = no_cell();
@@ -262,21 +261,21 @@ static void clear_cells(struct reader *in)
 }
 
 /* A program that held `id` as a double has rounded it; id_str is there for that reason. */
-static void prefer_id_string(struct reader *in, const struct json *record)
+static void prefer_id_string(struct input *in, const struct json *record)
 {
-    const struct json *id = tree_member(record, "id_str");
+    const struct json *id = json_member(record, "id_str");
 
-    if (id != NULL && in->options->chosen[ROLE_ID] == NULL
-        && in->roles.column[ROLE_ID] != NO_COLUMN) {
-        in->cells[in->roles.column[ROLE_ID]] = id->text;
+    if (id != NULL && in->options->chosen[COLUMN_ID] == NULL
+        && in->roles.column[COLUMN_ID] != NO_COLUMN) {
+        in->cells[in->roles.column[COLUMN_ID]] = id->text;
         in->lacks_id = false;
     }
 }
 
-static enum reading read_object(struct reader *in, const struct json *record)
+static enum reading read_object(struct input *in, const struct json *record)
 {
     struct jsonl *jsonl = in->jsonl;
-    struct span *text = &in->cells[in->roles.column[ROLE_TEXT]];
+    struct span *text = &in->cells[in->roles.column[COLUMN_TEXT]];
 
     clear_cells(in);
     if (record->kind != JSON_OBJECT)
@@ -288,15 +287,15 @@ static enum reading read_object(struct reader *in, const struct json *record)
         return reader_refuse(
             in, "a path of over %d bytes, or over %d keys beside \"data\"; simplify the record",
             MAX_PATH, MAX_RESPONSE_KEYS);
-    jsonl->saw_label |= jsonl->has[ROLE_LABEL];
-    in->lacks_id = !jsonl->has[ROLE_ID];
-    if (jsonl->text == NULL && !jsonl->has[ROLE_TEXT])
+    jsonl->saw_label |= jsonl->has[COLUMN_LABEL];
+    in->lacks_id = !jsonl->has[COLUMN_ID];
+    if (jsonl->text == NULL && !jsonl->has[COLUMN_TEXT])
         jsonl->text = only_text(in, record);
     if (jsonl->text != NULL)
         *text = jsonl->text->text;
-    else if (!jsonl->has[ROLE_TEXT])
+    else if (!jsonl->has[COLUMN_TEXT])
         return reader_refuse(in, "no text under \"%.*s\"; name its key with --text-column",
-                             SPAN_QUOTED(in->header.names[in->roles.column[ROLE_TEXT]]));
+                             SPAN_QUOTED(in->header.names[in->roles.column[COLUMN_TEXT]]));
     if (tweet) {
         prefer_id_string(in, record);
         *text = tweet_unescape(*text, &jsonl->unescaped);
@@ -304,7 +303,7 @@ static enum reading read_object(struct reader *in, const struct json *record)
     return READ_RECORD;
 }
 
-enum reading jsonl_continue(struct reader *in)
+enum reading jsonl_continue(struct input *in)
 {
     const struct json *record = in->jsonl->next;
 
@@ -316,9 +315,9 @@ enum reading jsonl_continue(struct reader *in)
     return read_object(in, record);
 }
 
-enum reading jsonl_read(struct reader *in, struct line line)
+enum reading jsonl_read(struct input *in, struct line line)
 {
-    bool ok;
+    struct error fault;
 
     reader_take(in, line);
     if (span_starts(in->record, "\xEF\xBB\xBF")) /* files joined with cat */
@@ -326,18 +325,21 @@ enum reading jsonl_read(struct reader *in, struct line line)
     if (span_trim(in->record).len == 0)
         return READ_END;
 
-    const struct json *root = tree_parse(in->jsonl->parser, in->record, &ok, &in->reason);
+    const struct json *root = json_parse(in->jsonl->parser, in->record, &fault);
 
-    if (ok) {
+    if (root != NULL) {
         find_records(in, root);
         return jsonl_continue(in);
     }
     /* What was read before the fault may include the id. */
     clear_cells(in);
     in->jsonl->text = in->jsonl->response = NULL;
-    if (root != NULL && root->kind == JSON_OBJECT && walk_record(in, root, fill_cell))
-        in->lacks_id = !in->jsonl->has[ROLE_ID];
-    return READ_BAD;
+    root = json_salvage(in->jsonl->parser);
+    if (json_is(root, JSON_OBJECT) && walk_record(in, root, fill_cell))
+        in->lacks_id = !in->jsonl->has[COLUMN_ID];
+    return reader_refuse(
+        in, "%s; write one valid object a line, as jq -c does (jq -c '.[]' for an array)",
+        fault.message);
 }
 
 const struct names *jsonl_late_keys(const struct jsonl *jsonl)
@@ -354,7 +356,7 @@ void jsonl_free(struct jsonl *jsonl)
 {
     if (jsonl == NULL)
         return;
-    tree_parser_free(jsonl->parser);
+    json_parser_free(jsonl->parser);
     names_free(&jsonl->paths);
     names_free(&jsonl->late_keys);
     included_free(&jsonl->included);

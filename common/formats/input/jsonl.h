@@ -6,13 +6,13 @@
 #include "common/formats/input/reader.h"
 
 /* Makes the header, and narrows the choices in `options` where the records settle them. */
-void jsonl_start(struct reader *in, struct input_options *options);
+void jsonl_start(struct input *in, struct input_options *options);
 
 /* Reads the first record on `line`. READ_END if it has none. */
-enum reading jsonl_read(struct reader *in, struct line line);
+enum reading jsonl_read(struct input *in, struct line line);
 
 /* The next record of a line that holds several. READ_END if none is left. */
-enum reading jsonl_continue(struct reader *in);
+enum reading jsonl_continue(struct input *in);
 
 /* Some of the keys that came after the header was made, and so have no column. */
 const struct names *jsonl_late_keys(const struct jsonl *jsonl);

@@ -52,7 +52,7 @@ static bool understand(struct span value, enum label *label)
     return *label != LABEL_UNKNOWN || is_unknown(value);
 }
 
-static enum label classify(struct labels *labels, struct span value)
+static enum label classify(struct labeller *labels, struct span value)
 {
     uint32_t number = names_find(&labels->values, value);
 
@@ -74,7 +74,7 @@ static enum label classify(struct labels *labels, struct span value)
     return label;
 }
 
-struct span labels_translate(struct labels *labels, struct span value)
+struct span labels_translate(struct labeller *labels, struct span value)
 {
     enum label label;
 
@@ -94,13 +94,13 @@ static struct span value_on(const struct lines *file, struct line line)
     return value;
 }
 
-bool labels_open(struct labels *labels, const struct input_options *options, struct output *tied,
+bool labels_open(struct labeller *labels, const struct input_options *options, struct output *tied,
                  struct error *err)
 {
     const struct input_options usual = {0};
     struct line line;
 
-    *labels = (struct labels){.positive = options->positive, .optional = options->optional_label};
+    *labels = (struct labeller){.positive = options->positive, .optional = options->optional_label};
     if (options->labels_path == NULL)
         return true;
     if (!lines_open(&labels->file, options->labels_path, options->encoding, tied, err))
@@ -109,14 +109,14 @@ bool labels_open(struct labels *labels, const struct input_options *options, str
     if (lines_peek(&labels->file, 0, WAIT_FOREVER, &line)) {
         struct span first = value_on(&labels->file, line);
 
-        if (name_suits(first, ROLE_LABEL, &usual)
+        if (name_suits(first, COLUMN_LABEL, &usual)
             && !loosely_listed(first, "aggressive,agresivo,offensive,ofensivo"))
             lines_take_first(&labels->file, line);
     }
     return true;
 }
 
-void labels_close(struct labels *labels)
+void labels_close(struct labeller *labels)
 {
     lines_close(&labels->file);
     names_free(&labels->values);
@@ -138,7 +138,7 @@ static bool has_several_cells(struct span value)
         || (memchr(value.data, ',', value.len) != NULL && !parse_label_number(value, &number));
 }
 
-bool labels_read(struct labels *labels, bool blank_text, struct span *value, struct error *err)
+bool labels_read(struct labeller *labels, bool blank_text, struct span *value, struct error *err)
 {
     struct lines *file = &labels->file;
     struct line line;
@@ -160,7 +160,7 @@ bool labels_read(struct labels *labels, bool blank_text, struct span *value, str
     return true;
 }
 
-static bool saw_label(const struct labels *labels)
+static bool saw_label(const struct labeller *labels)
 {
     for (uint32_t i = 0; i < labels->values.count; i++)
         if (labels->counts[i].label != LABEL_UNKNOWN)
@@ -168,7 +168,7 @@ static bool saw_label(const struct labels *labels)
     return false;
 }
 
-static void show_tally(const struct labels *labels)
+static void show_tally(const struct labeller *labels)
 {
     size_t aggressive = 0;
 
@@ -191,7 +191,7 @@ static void show_tally(const struct labels *labels)
         notice("no label was \"%s\"; check --positive against the values above", labels->positive);
 }
 
-bool labels_finish(struct labels *labels, struct error *err)
+bool labels_finish(struct labeller *labels, struct error *err)
 {
     struct lines *file = &labels->file;
     struct line line;

@@ -11,7 +11,7 @@ struct label_count {
     size_t rows;
 };
 
-struct labels {
+struct labeller {
     const char *positive;
     bool optional;
     struct names values; /* the first ones seen, with --positive */
@@ -22,21 +22,21 @@ struct labels {
     size_t nread;
 };
 
-MUST_USE bool labels_open(struct labels *labels, const struct input_options *options,
+MUST_USE bool labels_open(struct labeller *labels, const struct input_options *options,
                           struct output *tied, struct error *err);
 
 /* Accepts one that failed to open. */
-void labels_close(struct labels *labels);
+void labels_close(struct labeller *labels);
 
 /* The next value in the file of labels, valid until the next call. A blank text may outlast it. */
-MUST_USE bool labels_read(struct labels *labels, bool blank_text, struct span *value,
+MUST_USE bool labels_read(struct labeller *labels, bool blank_text, struct span *value,
                           struct error *err);
 
 /* "1", "0" or "". A value that is not understood comes back as it is: that stops no predictor,
  * and a learner refuses it by name. */
-struct span labels_translate(struct labels *labels, struct span value);
+struct span labels_translate(struct labeller *labels, struct span value);
 
 /* Checks that no label is left over, and shows the tally that --positive asks for. */
-MUST_USE bool labels_finish(struct labels *labels, struct error *err);
+MUST_USE bool labels_finish(struct labeller *labels, struct error *err);
 
 #endif

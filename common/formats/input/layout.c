@@ -3,23 +3,23 @@
 #include "common/base/memory.h"
 #include "common/formats/stream/escape.h"
 
-static const char *const NAME_FOR[NROLES] = {
-    [ROLE_TEXT] = "raw", [ROLE_LABEL] = "label", [ROLE_ID] = "id"};
+static const char *const NAME_FOR[NCOLUMN_ROLES] = {
+    [COLUMN_TEXT] = "raw", [COLUMN_LABEL] = "label", [COLUMN_ID] = "id"};
 
 /* Our own stream, unless the user has picked another of its columns as the text. */
-static bool passes_unchanged(const struct reader *in)
+static bool passes_unchanged(const struct input *in)
 {
-    return in->ours && in->roles.column[ROLE_TEXT] == header_find(&in->header, "raw");
+    return in->ours && in->roles.column[COLUMN_TEXT] == header_find(&in->header, "raw");
 }
 
 /* A header that had lines above it might not be taken for one at the top of a file. */
-static bool keeps_its_order(const struct reader *in)
+static bool keeps_its_order(const struct input *in)
 {
     return passes_unchanged(in) && in->header_line == 1;
 }
 
 /* Predictors rename the columns that they write, but would trust a `note` or a feature. */
-static bool is_needed(const struct reader *in, struct span name)
+static bool is_needed(const struct input *in, struct span name)
 {
     if (span_is(name, "id") || span_is(name, "label") || span_is(name, "raw"))
         return true;
@@ -39,7 +39,7 @@ static void prefix(struct buffer *name)
     name->len += input.len;
 }
 
-static void put_name(struct buffer *out, const struct reader *in, size_t column)
+static void put_name(struct buffer *out, const struct input *in, size_t column)
 {
     out->len = 0;
     if (in->escaped)
@@ -48,9 +48,9 @@ static void put_name(struct buffer *out, const struct reader *in, size_t column)
         cell_put(out, in->header.names[column]);
 }
 
-static bool put_role_name(struct buffer *name, const struct roles *roles, size_t column)
+static bool put_role_name(struct buffer *name, const struct column_roles *roles, size_t column)
 {
-    for (enum role role = 0; role < NROLES; role++) {
+    for (enum column_role role = 0; role < NCOLUMN_ROLES; role++) {
         if (roles->column[role] == column) {
             name->len = 0;
             buffer_puts(name, NAME_FOR[role]);
@@ -61,7 +61,7 @@ static bool put_role_name(struct buffer *name, const struct roles *roles, size_t
 }
 
 /* Our name for each of the file's columns, escaped, and all different. */
-static struct names our_names(const struct reader *in)
+static struct names our_names(const struct input *in)
 {
     struct names given = {0}, seen = {0}, ours = {0};
     struct buffer name = {0};
@@ -103,14 +103,14 @@ static void add_all(struct names *to, struct names *from)
     names_free(from);
 }
 
-void layout_add(struct layout *layout, const struct reader *in)
+void layout_add(struct column_plan *layout, const struct input *in)
 {
     struct names names = our_names(in);
 
     add_all(&layout->columns, &names);
 }
 
-void layout_settle(struct layout *layout, const struct reader *first)
+void layout_settle(struct column_plan *layout, const struct input *first)
 {
     const struct input_options *options = first->options;
     struct names added = layout->columns, *columns = &layout->columns;
@@ -130,7 +130,7 @@ void layout_settle(struct layout *layout, const struct reader *first)
     layout->source = allocate(columns->count, sizeof *layout->source);
 }
 
-bool layout_bind(struct layout *layout, const struct reader *in, struct error *err)
+bool layout_bind(struct column_plan *layout, const struct input *in, struct error *err)
 {
     struct names names = our_names(in);
     bool ok = layout->columns.count <= STREAM_MAX_COLUMNS
@@ -154,7 +154,7 @@ bool layout_bind(struct layout *layout, const struct reader *in, struct error *e
     return ok;
 }
 
-void layout_free(struct layout *layout)
+void layout_free(struct column_plan *layout)
 {
     names_free(&layout->columns);
     free(layout->source);

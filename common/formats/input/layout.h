@@ -5,22 +5,22 @@
 #include "common/formats/input/reader.h"
 
 /* A zeroed struct is empty and ready. */
-struct layout {
+struct column_plan {
     struct names columns;
     uint32_t id, label, raw, text, note; /* label and note may be NO_COLUMN */
     uint32_t *source;                    /* for each, the current file's column, or NO_COLUMN */
 };
 
 /* Makes room for a file's columns. */
-void layout_add(struct layout *layout, const struct reader *in);
+void layout_add(struct column_plan *layout, const struct input *in);
 
 /* Adds the columns that the options call for, and settles the order: that of the first file if it
  * is our own stream, else id, label, raw and text before the user's. */
-void layout_settle(struct layout *layout, const struct reader *first);
+void layout_settle(struct column_plan *layout, const struct input *first);
 
 /* Fills `source`. Fails if the file has a column that was not added in time. */
-MUST_USE bool layout_bind(struct layout *layout, const struct reader *in, struct error *err);
+MUST_USE bool layout_bind(struct column_plan *layout, const struct input *in, struct error *err);
 
-void layout_free(struct layout *layout);
+void layout_free(struct column_plan *layout);
 
 #endif

@@ -16,8 +16,8 @@ _Static_assert((int)CLEAN_SLACK <= (int)SOURCE_SLACK, "cells are cleaned where t
 struct job {
     const struct input_options *options;
     struct output *out;
-    struct layout layout;
-    struct labels labels;
+    struct column_plan layout;
+    struct labeller labels;
     struct rejects rejects;
     size_t nrecords;
     struct buffer unescaped, cleaned;
@@ -28,7 +28,7 @@ static bool is_utf8(struct span text)
     return utf8_valid_prefix(text) == text.len;
 }
 
-static void put_cell(struct buffer *row, const struct reader *in, struct span cell)
+static void put_cell(struct buffer *row, const struct input *in, struct span cell)
 {
     if (in->escaped)
         buffer_put(row, cell);
@@ -36,9 +36,9 @@ static void put_cell(struct buffer *row, const struct reader *in, struct span ce
         cell_put(row, cell);
 }
 
-static bool put_cleaned(struct job *job, const struct reader *in)
+static bool put_cleaned(struct job *job, const struct input *in)
 {
-    struct span text = in->cells[in->roles.column[ROLE_TEXT]];
+    struct span text = in->cells[in->roles.column[COLUMN_TEXT]];
 
     if (in->escaped) {
         job->unescaped.len = 0;
@@ -53,9 +53,9 @@ static bool put_cleaned(struct job *job, const struct reader *in)
 }
 
 /* Appends the cells, each followed by a tab. False if one is not UTF-8. */
-static bool put_row(struct job *job, const struct reader *in, struct span label)
+static bool put_row(struct job *job, const struct input *in, struct span label)
 {
-    const struct layout *layout = &job->layout;
+    const struct column_plan *layout = &job->layout;
     const bool cleans = layout->source[layout->text] == NO_COLUMN;
     struct buffer *row = &job->out->pending;
 
@@ -83,9 +83,9 @@ static bool put_row(struct job *job, const struct reader *in, struct span label)
 }
 
 /* The answer to a bad record: its id, if that could be made out, and the note. */
-static void put_error_row(struct job *job, const struct reader *in)
+static void put_error_row(struct job *job, const struct input *in)
 {
-    const struct layout *layout = &job->layout;
+    const struct column_plan *layout = &job->layout;
     struct buffer *row = &job->out->pending;
     uint32_t id = layout->source[layout->id];
 
@@ -100,10 +100,10 @@ static void put_error_row(struct job *job, const struct reader *in)
     }
 }
 
-static bool find_label(struct job *job, const struct reader *in, enum reading reading,
+static bool find_label(struct job *job, const struct input *in, enum reading reading,
                        struct span *label, struct error *err)
 {
-    uint32_t column = in->roles.column[ROLE_LABEL];
+    uint32_t column = in->roles.column[COLUMN_LABEL];
 
     *label = SPAN("");
     if (job->options->labels_path != NULL) {
@@ -119,7 +119,7 @@ static bool find_label(struct job *job, const struct reader *in, enum reading re
     return true;
 }
 
-static bool set_aside(struct job *job, struct reader *in, struct error *err)
+static bool set_aside(struct job *job, struct input *in, struct error *err)
 {
     if (job->options->rejects_path == NULL)
         return error_at(err, in->name, in->line_number,
@@ -128,7 +128,7 @@ static bool set_aside(struct job *job, struct reader *in, struct error *err)
     return rejects_add(&job->rejects, in, err);
 }
 
-static bool answer(struct job *job, struct reader *in, enum reading reading, struct error *err)
+static bool answer(struct job *job, struct input *in, enum reading reading, struct error *err)
 {
     struct buffer *row = &job->out->pending;
     const size_t start = row->len;
@@ -153,7 +153,7 @@ static bool answer(struct job *job, struct reader *in, enum reading reading, str
 }
 
 /* What was decided on the user's behalf, and might not be what they meant. */
-static void remark_on_header(const struct reader *in)
+static void remark_on_header(const struct input *in)
 {
     if (in->titles > 0)
         notice("%s:%zu: this is the header, so the %zu line%s above it %s skipped", in->name,
@@ -168,7 +168,7 @@ static void remark_on_header(const struct reader *in)
 }
 
 /* Names the late keys from number `first` on, and returns how many there are in all. */
-static uint32_t remark_on_keys(const struct reader *in, uint32_t first)
+static uint32_t remark_on_keys(const struct input *in, uint32_t first)
 {
     const struct names *late = jsonl_late_keys(in->jsonl);
     struct buffer list = {0};
@@ -183,16 +183,16 @@ static uint32_t remark_on_keys(const struct reader *in, uint32_t first)
     return late->count;
 }
 
-static void remark_on_json(const struct reader *in, uint32_t keys_named)
+static void remark_on_json(const struct input *in, uint32_t keys_named)
 {
-    const char *label = in->options->chosen[ROLE_LABEL];
+    const char *label = in->options->chosen[COLUMN_LABEL];
 
     remark_on_keys(in, keys_named);
     if (label != NULL && !in->options->optional_label && !jsonl_saw_label(in->jsonl))
         notice("%s: no record has the key \"%s\"; check --label-column", in->name, label);
 }
 
-static bool copy_records(struct job *job, struct reader *in, struct error *err)
+static bool copy_records(struct job *job, struct input *in, struct error *err)
 {
     enum reading reading;
     uint32_t keys_named = 0;
@@ -220,14 +220,14 @@ static bool can_be_read_twice(const char *path)
 }
 
 /* The header has to hold the columns of every file, so theirs are read first. */
-static bool put_header(struct job *job, const struct reader *first, char *const *others,
+static bool put_header(struct job *job, const struct input *first, char *const *others,
                        size_t nothers, struct error *err)
 {
     layout_add(&job->layout, first);
     for (size_t i = 0; i < nothers; i++) {
         if (!can_be_read_twice(others[i]))
             continue;
-        struct reader *in = reader_open(others[i], job->options, NULL, err);
+        struct input *in = reader_open(others[i], job->options, NULL, err);
 
         if (in == NULL)
             return false;
@@ -252,7 +252,7 @@ bool normalize(char *const *paths, size_t npaths, const struct input_options *op
             || rejects_open(&job.rejects, options->rejects_path, err));
 
     for (size_t i = 0; ok && i < npaths; i++) {
-        struct reader *in = reader_open(paths[i], options, out, err);
+        struct input *in = reader_open(paths[i], options, out, err);
 
         ok = in != NULL && (i > 0 || put_header(&job, in, paths + 1, npaths - 1, err))
             && copy_records(&job, in, err);

@@ -5,19 +5,19 @@
 
 #include <stdbool.h>
 
-enum format { FORMAT_AUTO, FORMAT_LINES, FORMAT_TSV, FORMAT_CSV, FORMAT_JSONL };
+enum input_format { INPUT_AUTO, INPUT_LINES, INPUT_TSV, INPUT_CSV, INPUT_JSONL };
 
-#define FORMAT_NAMES "auto|lines|tsv|csv|jsonl"
+#define INPUT_FORMAT_NAMES "auto|lines|tsv|csv|jsonl"
 
 /* What a column can be to us. */
-enum role { ROLE_TEXT, ROLE_LABEL, ROLE_ID, NROLES };
+enum column_role { COLUMN_TEXT, COLUMN_LABEL, COLUMN_ID, NCOLUMN_ROLES };
 
 struct input_options {
-    int format; /* an enum format */
+    int format; /* an enum input_format */
     bool optional_label;
     const char *encoding;
     const char *columns;
-    const char *chosen[NROLES]; /* a column's name or number */
+    const char *chosen[NCOLUMN_ROLES]; /* a column's name or number */
     const char *positive;
     const char *labels_path;
     const char *rejects_path;

@@ -12,13 +12,13 @@ struct span no_cell(void)
     return (struct span){nothing, 0};
 }
 
-void reader_take(struct reader *in, struct line line)
+void reader_take(struct input *in, struct line line)
 {
     in->record = line_text(&in->lines, line);
     lines_take_first(&in->lines, line);
 }
 
-static bool check_header(const struct reader *in, struct error *err)
+static bool check_header(const struct input *in, struct error *err)
 {
     if (in->header.count > STREAM_MAX_COLUMNS)
         return error_at(err, in->name, in->header_line, "over %d columns; drop some",
@@ -35,26 +35,26 @@ static bool check_header(const struct reader *in, struct error *err)
     return true;
 }
 
-static bool read_header(struct reader *in, struct error *err)
+static bool read_header(struct input *in, struct error *err)
 {
     struct input_options options = *in->options;
 
-    if (in->shape.format == FORMAT_LINES)
+    if (in->shape.format == INPUT_LINES)
         header_add(&in->header, SPAN("text"));
-    else if (in->shape.format == FORMAT_JSONL)
+    else if (in->shape.format == INPUT_JSONL)
         jsonl_start(in, &options);
     else if (!table_start(in, err))
         return false;
-    in->escaped = in->ours && in->shape.format == FORMAT_TSV;
+    in->escaped = in->ours && in->shape.format == INPUT_TSV;
     in->cells = allocate(in->header.count + 1, sizeof *in->cells);
     return check_header(in, err)
         && roles_find(&in->roles, &in->header, in->ours, &options, in->name, in->header_line, err);
 }
 
-struct reader *reader_open(const char *path, const struct input_options *options,
-                           struct output *tied, struct error *err)
+struct input *reader_open(const char *path, const struct input_options *options,
+                          struct output *tied, struct error *err)
 {
-    struct reader *in = allocate(1, sizeof *in);
+    struct input *in = allocate(1, sizeof *in);
 
     in->options = options;
     if (lines_open(&in->lines, path, options->encoding, tied, err)) {
@@ -66,7 +66,7 @@ struct reader *reader_open(const char *path, const struct input_options *options
     return NULL;
 }
 
-void reader_close(struct reader *in)
+void reader_close(struct input *in)
 {
     if (in == NULL)
         return;
@@ -78,9 +78,9 @@ void reader_close(struct reader *in)
     free(in);
 }
 
-static enum reading read_bare_text(struct reader *in, struct line line)
+static enum reading read_bare_text(struct input *in, struct line line)
 {
-    bool unjudged = in->options->format == FORMAT_AUTO && in->line_number >= in->shape.unseen
+    bool unjudged = in->options->format == INPUT_AUTO && in->line_number >= in->shape.unseen
         && in->line_number <= MAX_TITLE_LINES + 1;
     bool misjudged = unjudged && sniff_objects_to(&in->lines, line, in->options);
 
@@ -93,7 +93,7 @@ static enum reading read_bare_text(struct reader *in, struct line line)
     return READ_RECORD;
 }
 
-static enum reading refuse_too_long(struct reader *in, struct line line)
+static enum reading refuse_too_long(struct input *in, struct line line)
 {
     reader_take(in, line);
     in->cut_short = true;
@@ -102,7 +102,7 @@ static enum reading refuse_too_long(struct reader *in, struct line line)
     return reader_refuse(in, "a record of over %d MiB; split it", RECORD_MAX >> 20);
 }
 
-static enum reading read_record(struct reader *in)
+static enum reading read_record(struct input *in)
 {
     enum reading reading = in->jsonl != NULL ? jsonl_continue(in) : READ_END;
     struct line line;
@@ -112,9 +112,9 @@ static enum reading read_record(struct reader *in)
         in->line_number = in->lines.number;
         if (line.too_long)
             reading = refuse_too_long(in, line);
-        else if (in->shape.format == FORMAT_LINES)
+        else if (in->shape.format == INPUT_LINES)
             reading = read_bare_text(in, line);
-        else if (in->shape.format == FORMAT_JSONL)
+        else if (in->shape.format == INPUT_JSONL)
             reading = jsonl_read(in, line);
         else
             reading = table_read(in, line);
@@ -122,7 +122,7 @@ static enum reading read_record(struct reader *in)
     return reading;
 }
 
-enum reading reader_next(struct reader *in, struct error *err)
+enum reading reader_next(struct input *in, struct error *err)
 {
     enum reading reading = read_record(in);
 
@@ -132,7 +132,7 @@ enum reading reader_next(struct reader *in, struct error *err)
     return READ_FAILED;
 }
 
-bool reader_rest(struct reader *in, struct span *piece)
+bool reader_rest(struct input *in, struct span *piece)
 {
     struct line line;
 

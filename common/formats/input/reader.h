@@ -12,15 +12,15 @@ enum reading {
     READ_FAILED,
 };
 
-struct reader {
+struct input {
     const char *name;
     const struct input_options *options;
     struct lines lines;
-    struct shape shape;
+    struct input_shape shape;
     struct header header;
     size_t header_line;
     size_t titles; /* lines above the header that are not blank */
-    struct roles roles;
+    struct column_roles roles;
     bool ours;    /* the header is our own */
     bool escaped; /* and so is the form: cells hold \t, \n, \r and \\ */
 
@@ -38,17 +38,17 @@ struct reader {
 };
 
 /* Reads as far as the first record. `tied` may be NULL. Returns NULL on failure. */
-struct reader *reader_open(const char *path, const struct input_options *options,
-                           struct output *tied, struct error *err);
+struct input *reader_open(const char *path, const struct input_options *options,
+                          struct output *tied, struct error *err);
 
 /* Accepts NULL. */
-void reader_close(struct reader *in);
+void reader_close(struct input *in);
 
 /* err is set with READ_FAILED only. */
-MUST_USE enum reading reader_next(struct reader *in, struct error *err);
+MUST_USE enum reading reader_next(struct input *in, struct error *err);
 
 /* The next piece of a record that was cut short; false when there is no more. */
-bool reader_rest(struct reader *in, struct span *piece);
+bool reader_rest(struct input *in, struct span *piece);
 
 /* For the readers of each form. */
 
@@ -56,7 +56,7 @@ bool reader_rest(struct reader *in, struct span *piece);
 struct span no_cell(void);
 
 /* Makes `line` the current record, and takes it. */
-void reader_take(struct reader *in, struct line line);
+void reader_take(struct input *in, struct line line);
 
 #define reader_refuse(in, ...) (error_format(&(in)->reason, NULL, 0, __VA_ARGS__), READ_BAD)
 

@@ -42,7 +42,7 @@ bool rejects_open(struct rejects *rejects, const char *path, struct error *err)
     return write_out(&rejects->file, err);
 }
 
-bool rejects_add(struct rejects *rejects, struct reader *in, struct error *err)
+bool rejects_add(struct rejects *rejects, struct input *in, struct error *err)
 {
     struct buffer *row = &rejects->file.pending;
     struct span piece;

@@ -15,7 +15,7 @@ struct rejects {
 MUST_USE bool rejects_open(struct rejects *rejects, const char *path, struct error *err);
 
 /* Writes the reader's bad record, whole, and flushes it. */
-MUST_USE bool rejects_add(struct rejects *rejects, struct reader *in, struct error *err);
+MUST_USE bool rejects_add(struct rejects *rejects, struct input *in, struct error *err);
 
 /* Accepts a zeroed struct. */
 void rejects_close(struct rejects *rejects);

@@ -6,22 +6,25 @@ enum { NRANKS = 2, MAX_SHOWN = 12, LONGEST_LISTED = 64 };
 
 /* A name of the second rank counts only where none of the first is present: beside "text",
  * "comments" is likely to be a number. */
-static const char *const USUAL_NAMES[NROLES][NRANKS] = {
-    [ROLE_TEXT] = {"text,texto,tweet,tuit,comment,comentario,content,contenido,message,mensaje,"
-                   "body,post,publicacion,full_text,tweet_text,comment_text,message_text,post_text,"
-                   "texto_tweet,texto_del_tweet,texto_completo",
-                   "texts,textos,tweets,tuits,comments,comentarios,messages,mensajes,posts,"
-                   "publicaciones,sentence,frase,oracion,cuerpo,raw,raw_text,raw_content"},
-    [ROLE_LABEL] = {"label,labels,etiqueta,etiquetas",
-                    "category,categoria,class,clase,clasificacion,target,gold,aggressive,agresivo,"
-                    "aggressiveness,agresividad,is_aggressive,es_agresivo,offensive,ofensivo"},
-    [ROLE_ID] = {"id",
-                 "id_str,identifier,identificador,tweet_id,comment_id,post_id,message_id,"
-                 "status_id,text_id,id_tweet,id_tuit,id_comentario,id_mensaje"},
+static const char *const USUAL_NAMES[NCOLUMN_ROLES][NRANKS] = {
+    [COLUMN_TEXT] =
+        {"text,texto,tweet,tuit,comment,comentario,content,contenido,message,mensaje,"
+         "body,post,publicacion,full_text,tweet_text,comment_text,message_text,post_text,"
+         "texto_tweet,texto_del_tweet,texto_completo",
+         "texts,textos,tweets,tuits,comments,comentarios,messages,mensajes,posts,"
+         "publicaciones,sentence,frase,oracion,cuerpo,raw,raw_text,raw_content"},
+    [COLUMN_LABEL] =
+        {"label,labels,etiqueta,etiquetas",
+         "category,categoria,class,clase,clasificacion,target,gold,aggressive,agresivo,"
+         "aggressiveness,agresividad,is_aggressive,es_agresivo,offensive,ofensivo"},
+    [COLUMN_ID] = {"id",
+                   "id_str,identifier,identificador,tweet_id,comment_id,post_id,message_id,"
+                   "status_id,text_id,id_tweet,id_tuit,id_comentario,id_mensaje"},
 };
 
-static const char *const OPTION_FOR[NROLES] = {
-    [ROLE_TEXT] = "--text-column", [ROLE_LABEL] = "--label-column", [ROLE_ID] = "--id-column"};
+static const char *const OPTION_FOR[NCOLUMN_ROLES] = {[COLUMN_TEXT] = "--text-column",
+                                                      [COLUMN_LABEL] = "--label-column",
+                                                      [COLUMN_ID] = "--id-column"};
 
 void header_add(struct header *header, struct span name)
 {
@@ -100,7 +103,7 @@ size_t chosen_number(const char *chosen)
     return digits > 0 && chosen[digits] == '\0' ? strtoul(chosen, NULL, 10) : 0;
 }
 
-bool name_suits(struct span name, enum role role, const struct input_options *options)
+bool name_suits(struct span name, enum column_role role, const struct input_options *options)
 {
     const char *chosen = options->chosen[role];
 
@@ -129,16 +132,16 @@ static void nominate(struct candidates *found, uint32_t column)
         found->second = column;
 }
 
-static bool has_role(const struct roles *roles, uint32_t column)
+static bool has_role(const struct column_roles *roles, uint32_t column)
 {
-    for (enum role role = 0; role < NROLES; role++)
+    for (enum column_role role = 0; role < NCOLUMN_ROLES; role++)
         if (roles->column[role] == column)
             return true;
     return false;
 }
 
-static struct candidates find_usual(const struct header *header, enum role role,
-                                    const struct roles *taken)
+static struct candidates find_usual(const struct header *header, enum column_role role,
+                                    const struct column_roles *taken)
 {
     struct candidates found = {NO_COLUMN, NO_COLUMN};
 
@@ -146,7 +149,7 @@ static struct candidates find_usual(const struct header *header, enum role role,
         for (uint32_t i = 0; i < header->count; i++)
             if (!has_role(taken, i) && loosely_listed(header->names[i], USUAL_NAMES[role][rank]))
                 nominate(&found, i);
-    if (role == ROLE_TEXT && found.first == NO_COLUMN)
+    if (role == COLUMN_TEXT && found.first == NO_COLUMN)
         for (uint32_t i = 0; i < header->count; i++)
             if (loosely_listed(path_last_part(header->names[i]), USUAL_NAMES[role][0]))
                 nominate(&found, i);
@@ -176,7 +179,7 @@ struct search {
     struct error *err;
 };
 
-static bool refuse_missing(const struct search *search, enum role role, const char *chosen)
+static bool refuse_missing(const struct search *search, enum column_role role, const char *chosen)
 {
     const struct header *header = search->header;
     struct buffer list = {0};
@@ -197,7 +200,7 @@ static bool refuse_missing(const struct search *search, enum role role, const ch
     return false;
 }
 
-static bool refuse_two(const struct search *search, enum role role, struct candidates found)
+static bool refuse_two(const struct search *search, enum column_role role, struct candidates found)
 {
     return error_at(search->err, search->file, search->line,
                     "both column %u, \"%.*s\", and column %u, \"%.*s\", could be meant; "
@@ -207,10 +210,10 @@ static bool refuse_two(const struct search *search, enum role role, struct candi
                     OPTION_FOR[role]);
 }
 
-static bool find_all_chosen(struct roles *roles, const struct input_options *options,
+static bool find_all_chosen(struct column_roles *roles, const struct input_options *options,
                             const struct search *search)
 {
-    for (enum role role = 0; role < NROLES; role++) {
+    for (enum column_role role = 0; role < NCOLUMN_ROLES; role++) {
         const char *chosen = options->chosen[role];
 
         if (chosen == NULL)
@@ -219,7 +222,7 @@ static bool find_all_chosen(struct roles *roles, const struct input_options *opt
 
         if (found.second != NO_COLUMN)
             return refuse_two(search, role, found);
-        if (found.first == NO_COLUMN && !(role == ROLE_LABEL && options->optional_label))
+        if (found.first == NO_COLUMN && !(role == COLUMN_LABEL && options->optional_label))
             return refuse_missing(search, role, chosen);
         if (found.first != NO_COLUMN && has_role(roles, found.first))
             return error_at(search->err, search->file, search->line,
@@ -231,45 +234,46 @@ static bool find_all_chosen(struct roles *roles, const struct input_options *opt
 }
 
 /* Our own names are exact, and whatever else the stream carries is just carried. */
-static void find_ours(struct roles *roles, const struct header *header,
+static void find_ours(struct column_roles *roles, const struct header *header,
                       const struct input_options *options)
 {
-    static const char *const names[NROLES] = {
-        [ROLE_TEXT] = "raw", [ROLE_LABEL] = "label", [ROLE_ID] = "id"};
+    static const char *const names[NCOLUMN_ROLES] = {
+        [COLUMN_TEXT] = "raw", [COLUMN_LABEL] = "label", [COLUMN_ID] = "id"};
 
-    if (roles->column[ROLE_TEXT] == header_find(header, "text"))
-        roles->column[ROLE_TEXT] = header_find(header, "raw");
-    for (enum role role = 0; role < NROLES; role++)
+    if (roles->column[COLUMN_TEXT] == header_find(header, "text"))
+        roles->column[COLUMN_TEXT] = header_find(header, "raw");
+    for (enum column_role role = 0; role < NCOLUMN_ROLES; role++)
         if (roles->column[role] == NO_COLUMN && !has_role(roles, header_find(header, names[role]))
-            && (role != ROLE_LABEL || options->labels_path == NULL))
+            && (role != COLUMN_LABEL || options->labels_path == NULL))
             roles->column[role] = header_find(header, names[role]);
 }
 
-bool roles_find(struct roles *roles, const struct header *header, bool ours,
+bool roles_find(struct column_roles *roles, const struct header *header, bool ours,
                 const struct input_options *options, const char *file, size_t line,
                 struct error *err)
 {
     const struct search search = {header, file, line, err};
 
-    *roles = (struct roles){{NO_COLUMN, NO_COLUMN, NO_COLUMN}, false};
+    *roles = (struct column_roles){{NO_COLUMN, NO_COLUMN, NO_COLUMN}, false};
     if (!find_all_chosen(roles, options, &search))
         return false;
     if (ours) {
         find_ours(roles, header, options);
-        return roles->column[ROLE_TEXT] != NO_COLUMN || refuse_missing(&search, ROLE_TEXT, NULL);
+        return roles->column[COLUMN_TEXT] != NO_COLUMN
+            || refuse_missing(&search, COLUMN_TEXT, NULL);
     }
-    for (enum role role = 0; role < NROLES; role++) {
-        if (options->chosen[role] != NULL || (role == ROLE_LABEL && options->labels_path != NULL))
+    for (enum column_role role = 0; role < NCOLUMN_ROLES; role++) {
+        if (options->chosen[role] != NULL || (role == COLUMN_LABEL && options->labels_path != NULL))
             continue;
         struct candidates found = find_usual(header, role, roles);
 
-        if (role == ROLE_TEXT && found.first == NO_COLUMN)
+        if (role == COLUMN_TEXT && found.first == NO_COLUMN)
             return refuse_missing(&search, role, NULL);
         if (found.second == NO_COLUMN)
             roles->column[role] = found.first;
-        else if (role == ROLE_TEXT)
+        else if (role == COLUMN_TEXT)
             return refuse_two(&search, role, found);
-        else if (role == ROLE_LABEL)
+        else if (role == COLUMN_LABEL)
             roles->label_in_doubt = true;
     }
     return true;

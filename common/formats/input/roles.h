@@ -26,7 +26,7 @@ bool loosely_equal(struct span a, struct span b);
 bool loosely_listed(struct span name, const char *list);
 
 /* Whether name is the one chosen for the role or, with none chosen by name, a usual one. */
-bool name_suits(struct span name, enum role role, const struct input_options *options);
+bool name_suits(struct span name, enum column_role role, const struct input_options *options);
 
 /* "body" of "post.body". */
 struct span path_last_part(struct span path);
@@ -34,14 +34,14 @@ struct span path_last_part(struct span path);
 /* The column's position from 1, if that is how it was chosen; else 0. */
 size_t chosen_number(const char *chosen);
 
-struct roles {
-    uint32_t column[NROLES]; /* or NO_COLUMN */
-    bool label_in_doubt;     /* several columns could be the label, so none is */
+struct column_roles {
+    uint32_t column[NCOLUMN_ROLES]; /* or NO_COLUMN */
+    bool label_in_doubt;            /* several columns could be the label, so none is */
 };
 
 /* Fails if a chosen column is missing, or unless exactly one column is the text. `ours` says
  * that our own programs wrote the header; `file` and `line`, where it is. */
-MUST_USE bool roles_find(struct roles *roles, const struct header *header, bool ours,
+MUST_USE bool roles_find(struct column_roles *roles, const struct header *header, bool ours,
                          const struct input_options *options, const char *file, size_t line,
                          struct error *err);
 

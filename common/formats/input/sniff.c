@@ -22,7 +22,7 @@ struct look {
     struct line record;
     size_t count, filled, numbers;
     char delimiter;
-    bool names[NROLES];
+    bool names[NCOLUMN_ROLES];
     bool tight;    /* some delimiter has no space after it, as prose would */
     bool numbered; /* it starts with what could be an id or ends with what could be a label */
     bool wordy;    /* some cell has a space inside */
@@ -57,7 +57,7 @@ static struct look look_at(struct sniffer *s, struct line line, char delimiter)
         struct span cell = cells->items[i], word = span_trim(cell);
         bool tight = i > 0 && (parts_cells(cells->items[i - 1], cell) || cells->pieces[i].quoted);
 
-        for (enum role role = 0; role < NROLES; role++)
+        for (enum column_role role = 0; role < NCOLUMN_ROLES; role++)
             look.names[role] |= name_suits(cell, role, s->options);
         look.numbers += is_number(cell);
         look.wordy |= memchr(word.data, ' ', word.len) != NULL;
@@ -91,7 +91,7 @@ static bool nothing_follows(struct sniffer *s, struct look look)
 
 static bool names_more_than_text(struct look look)
 {
-    return look.names[ROLE_LABEL] || look.names[ROLE_ID];
+    return look.names[COLUMN_LABEL] || look.names[COLUMN_ID];
 }
 
 /* Whether one of the next few records has as many cells, or none has come yet. */
@@ -111,7 +111,7 @@ static bool rows_fit(struct sniffer *s, struct look header)
 /* A text's name among other cells can also be prose: "Buen tuit, mensaje, y adiós". */
 static bool is_header(struct sniffer *s, struct look look, bool first)
 {
-    if (look.count < 2 || !look.names[ROLE_TEXT])
+    if (look.count < 2 || !look.names[COLUMN_TEXT])
         return false;
     if (!first)
         return (look.tight || names_more_than_text(look))
@@ -160,7 +160,7 @@ static bool might_be_row(struct sniffer *s, struct look look)
         return look.tight;
     if (look.tight && names_more_than_text(look))
         return true;
-    return (look.names[ROLE_TEXT] || (look.tight && !look.wordy)) && !nothing_follows(s, look);
+    return (look.names[COLUMN_TEXT] || (look.tight && !look.wordy)) && !nothing_follows(s, look);
 }
 
 /* Whether most records from `line` on are cut alike, in a way that prose is not. */
@@ -191,7 +191,7 @@ static bool is_tabular(struct sniffer *s, struct line line, char delimiter)
         return true;
     return 2 * numbered > count
         || (looks[0].count > 1 && like_first == count
-            && (looks[0].names[ROLE_TEXT] || names_more_than_text(looks[0])));
+            && (looks[0].names[COLUMN_TEXT] || names_more_than_text(looks[0])));
 }
 
 static bool any_tabular(struct sniffer *s, struct line line)
@@ -262,13 +262,14 @@ static bool is_json(struct lines *in, struct line line)
     return 2 * objects >= count;
 }
 
-static void shape_table(struct shape *shape, struct sniffer *s, struct look look, bool has_header)
+static void shape_table(struct input_shape *shape, struct sniffer *s, struct look look,
+                        bool has_header)
 {
-    bool tsv = s->options->format == FORMAT_TSV || (look.count > 1 && look.delimiter == '\t')
-        || (look.count == 1 && s->options->format != FORMAT_CSV && has_extension(s->in, ".tsv"));
+    bool tsv = s->options->format == INPUT_TSV || (look.count > 1 && look.delimiter == '\t')
+        || (look.count == 1 && s->options->format != INPUT_CSV && has_extension(s->in, ".tsv"));
 
-    *shape = (struct shape){
-        .format = tsv ? FORMAT_TSV : FORMAT_CSV,
+    *shape = (struct input_shape){
+        .format = tsv ? INPUT_TSV : INPUT_CSV,
         .delimiter = look.count > 1 ? look.delimiter : NO_DELIMITER,
         .padded = has_header && !tsv && !look.tight && look.filled > 1,
         .has_header = has_header,
@@ -276,7 +277,7 @@ static void shape_table(struct shape *shape, struct sniffer *s, struct look look
     };
 }
 
-static void shape_named_columns(struct shape *shape, struct sniffer *s, struct line first)
+static void shape_named_columns(struct input_shape *shape, struct sniffer *s, struct line first)
 {
     size_t count = 1;
 
@@ -302,10 +303,10 @@ static bool counts_from_zero(const struct cells *cells)
 }
 
 /* The text is chosen by number and no name is known, so the first line may be data. */
-static bool shape_numbered(struct shape *shape, struct sniffer *s, struct look look,
+static bool shape_numbered(struct input_shape *shape, struct sniffer *s, struct look look,
                            struct error *err)
 {
-    size_t number = chosen_number(s->options->chosen[ROLE_TEXT]);
+    size_t number = chosen_number(s->options->chosen[COLUMN_TEXT]);
 
     look = look_at(s, look.record, look.delimiter);
     if (names_more_than_text(look) || counts_from_zero(&s->cells) || number > look.count) {
@@ -332,16 +333,17 @@ static bool refuse_ambiguous(struct sniffer *s, struct line first, struct error 
         "is a text");
 }
 
-static void shape_bare_texts(struct shape *shape, struct lines *in)
+static void shape_bare_texts(struct input_shape *shape, struct lines *in)
 {
     struct line line = {0};
 
-    *shape = (struct shape){.format = FORMAT_LINES, .unseen = in->number};
+    *shape = (struct input_shape){.format = INPUT_LINES, .unseen = in->number};
     while (shape->unseen <= MAX_TITLE_LINES + 1 && lines_peek(in, line.next, WAIT_NOT, &line))
         shape->unseen++;
 }
 
-static bool shape_from(struct shape *shape, struct sniffer *s, struct line first, struct error *err)
+static bool shape_from(struct input_shape *shape, struct sniffer *s, struct line first,
+                       struct error *err)
 {
     const struct input_options *options = s->options;
     struct look look;
@@ -356,14 +358,14 @@ static bool shape_from(struct shape *shape, struct sniffer *s, struct line first
         return true;
     }
     look = best_cut(s, first, 0);
-    if (look.count == 1 && look.names[ROLE_TEXT]) {
+    if (look.count == 1 && look.names[COLUMN_TEXT]) {
         shape_table(shape, s, look, true);
         shape->doubtful = !s->told_table && !s->named_table
             && !loosely_listed(line_text(s->in, first), "text,texto,tweet,tuit");
         return s->told_table || !lines_peek_filled(s->in, first.next, WAIT_NOT, &second)
             || !any_tabular(s, second) || refuse_ambiguous(s, first, err);
     }
-    if (chosen_number(options->chosen[ROLE_TEXT]) > 0)
+    if (chosen_number(options->chosen[COLUMN_TEXT]) > 0)
         return shape_numbered(shape, s, look, err);
     if (s->told_table) {
         shape_table(shape, s, look, true);
@@ -389,7 +391,7 @@ static void notice_bare_returns(struct sniffer *s, struct line line)
     bool ends_in_lf = span_ends(lines_between(s->in, line.start, line.next), "\n");
     bool several = memchr(rest.data, '\r', rest.len) != NULL || line.next > line.end;
 
-    if ((!ends_in_lf && several) || best_cut(s, head, 0).names[ROLE_TEXT])
+    if ((!ends_in_lf && several) || best_cut(s, head, 0).names[COLUMN_TEXT])
         s->in->newline = '\r';
 }
 
@@ -398,21 +400,21 @@ static struct sniffer sniffer_for(struct lines *in, const struct input_options *
     return (struct sniffer){
         .in = in,
         .options = options,
-        .delimiters = options->format == FORMAT_TSV ? "\t"
-            : options->format == FORMAT_CSV         ? DELIMITERS + 1
-                                                    : DELIMITERS,
+        .delimiters = options->format == INPUT_TSV ? "\t"
+            : options->format == INPUT_CSV         ? DELIMITERS + 1
+                                                   : DELIMITERS,
         .named_table = has_extension(in, ".csv") || has_extension(in, ".tsv"),
-        .told_table = options->format != FORMAT_AUTO || options->chosen[ROLE_TEXT] != NULL
-            || options->chosen[ROLE_ID] != NULL
-            || (options->chosen[ROLE_LABEL] != NULL && !options->optional_label),
+        .told_table = options->format != INPUT_AUTO || options->chosen[COLUMN_TEXT] != NULL
+            || options->chosen[COLUMN_ID] != NULL
+            || (options->chosen[COLUMN_LABEL] != NULL && !options->optional_label),
     };
 }
 
 /* Nothing but blank lines, if that, has arrived. */
-static bool shape_blank(struct shape *shape, struct sniffer *s, struct error *err)
+static bool shape_blank(struct input_shape *shape, struct sniffer *s, struct error *err)
 {
     if (s->options->columns != NULL) {
-        *shape = (struct shape){.format = FORMAT_TSV, .delimiter = '\t'};
+        *shape = (struct input_shape){.format = INPUT_TSV, .delimiter = '\t'};
         return true;
     }
     shape_bare_texts(shape, s->in);
@@ -421,7 +423,7 @@ static bool shape_blank(struct shape *shape, struct sniffer *s, struct error *er
                     "the input is empty; check the file or the command that writes it");
 }
 
-bool sniff(struct shape *shape, struct lines *in, const struct input_options *options,
+bool sniff(struct input_shape *shape, struct lines *in, const struct input_options *options,
            struct error *err)
 {
     struct sniffer s = sniffer_for(in, options);
@@ -429,14 +431,14 @@ bool sniff(struct shape *shape, struct lines *in, const struct input_options *op
     struct line first;
     bool ok = true;
 
-    *shape = (struct shape){.format = options->format};
+    *shape = (struct input_shape){.format = options->format};
     if (lines_peek(in, 0, WAIT_FOREVER, &first))
         notice_bare_returns(&s, first);
-    if (options->format != FORMAT_LINES && options->format != FORMAT_JSONL) {
+    if (options->format != INPUT_LINES && options->format != INPUT_JSONL) {
         if (!lines_peek_filled(in, 0, patience, &first))
             ok = shape_blank(shape, &s, err);
-        else if (options->format == FORMAT_AUTO && is_json(in, first))
-            shape->format = FORMAT_JSONL;
+        else if (options->format == INPUT_AUTO && is_json(in, first))
+            shape->format = INPUT_JSONL;
         else
             ok = shape_from(shape, &s, first, err);
     }
@@ -454,7 +456,7 @@ bool sniff_objects_to(struct lines *in, struct line line, const struct input_opt
     for (const char *delimiter = DELIMITERS; *delimiter != '\0' && !objects; delimiter++) {
         struct look look = look_at(&s, line, *delimiter);
 
-        objects = look.tight && look.names[ROLE_TEXT];
+        objects = look.tight && look.names[COLUMN_TEXT];
     }
     cells_free(&s.cells);
     return objects;

@@ -9,8 +9,8 @@
 /* A header may have this many lines above it that are not blank. */
 enum { MAX_TITLE_LINES = 10 };
 
-struct shape {
-    enum format format; /* never FORMAT_AUTO */
+struct input_shape {
+    enum input_format format; /* never INPUT_AUTO */
     char delimiter;
     bool padded; /* the header has a space after each delimiter */
     bool has_header;
@@ -20,8 +20,8 @@ struct shape {
 };
 
 /* Takes nothing from `in`. Fails if the evidence points two ways. */
-MUST_USE bool sniff(struct shape *shape, struct lines *in, const struct input_options *options,
-                    struct error *err);
+MUST_USE bool sniff(struct input_shape *shape, struct lines *in,
+                    const struct input_options *options, struct error *err);
 
 /* Whether a line that came too late for sniff would have changed its mind. */
 bool sniff_objects_to(struct lines *in, struct line line, const struct input_options *options);

@@ -1,9 +1,9 @@
 #include "common/formats/input/table.h"
 
-#include "common/formats/export/quote.h"
+#include "common/base/quote.h"
 #include "common/formats/input/ours.h"
 
-static void split(struct reader *in, struct line line, enum quoting quoting, enum patience patience)
+static void split(struct input *in, struct line line, enum quoting quoting, enum patience patience)
 {
     struct dialect dialect = {in->shape.delimiter, quoting, in->shape.padded, patience};
 
@@ -11,7 +11,7 @@ static void split(struct reader *in, struct line line, enum quoting quoting, enu
                 in->header.count > 0 ? in->header.count : STREAM_MAX_COLUMNS);
 }
 
-static void skip_titles(struct reader *in)
+static void skip_titles(struct input *in)
 {
     struct line line = {0};
 
@@ -31,18 +31,18 @@ static void name_columns(struct header *header, struct span list)
 }
 
 /* In our own stream, quotes and spaces are part of a name. */
-static bool read_our_header(struct reader *in, struct line line)
+static bool read_our_header(struct input *in, struct line line)
 {
     split(in, line, QUOTES_ARE_TEXT, WAIT_NOT);
     for (size_t i = 0; i < in->table.count; i++)
         header_add(&in->header, in->table.items[i]);
-    if (in->shape.format == FORMAT_TSV && header_likeness(&in->header) != NOT_OURS)
+    if (in->shape.format == INPUT_TSV && header_likeness(&in->header) != NOT_OURS)
         return true;
     header_free(&in->header);
     return false;
 }
 
-static bool read_names(struct reader *in, struct error *err)
+static bool read_names(struct input *in, struct error *err)
 {
     struct line line;
 
@@ -61,7 +61,7 @@ static bool read_names(struct reader *in, struct error *err)
 }
 
 /* As when files were joined with cat. */
-static bool repeats_header(const struct reader *in)
+static bool repeats_header(const struct input *in)
 {
     if (in->header.count < 2 || in->table.count != in->header.count)
         return false;
@@ -76,9 +76,9 @@ static bool repeats_header(const struct reader *in)
     return true;
 }
 
-static bool first_row_is_ours(struct reader *in)
+static bool first_row_is_ours(struct input *in)
 {
-    const bool tsv = in->shape.format == FORMAT_TSV;
+    const bool tsv = in->shape.format == INPUT_TSV;
     const struct cells *row = &in->table;
     struct line line = {0};
 
@@ -97,7 +97,7 @@ static bool first_row_is_ours(struct reader *in)
                : is_cleaned_from(csv_unguarded(text), csv_unguarded(raw), false);
 }
 
-bool table_start(struct reader *in, struct error *err)
+bool table_start(struct input *in, struct error *err)
 {
     skip_titles(in);
     in->header_line = in->lines.number;
@@ -115,7 +115,7 @@ bool table_start(struct reader *in, struct error *err)
 
 /* Spreadsheets and people add or drop delimiters at the end of a line, so empty cells past the
  * header do not count, nor do missing ones under nameless last columns. */
-static bool fits(const struct reader *in)
+static bool fits(const struct input *in)
 {
     const struct cells *row = &in->table;
 
@@ -124,18 +124,18 @@ static bool fits(const struct reader *in)
             return false;
     for (size_t i = row->count; i < in->header.count; i++)
         if (in->header.names[i].len > 0 || !in->shape.has_header
-            || i == in->roles.column[ROLE_TEXT])
+            || i == in->roles.column[COLUMN_TEXT])
             return false;
     return row->count <= STREAM_MAX_COLUMNS;
 }
 
 /* With rejects, someone may be waiting for an answer to a line whose quote will never close. */
-static enum patience patience_for_quote(const struct reader *in)
+static enum patience patience_for_quote(const struct input *in)
 {
     return in->options->rejects_path != NULL ? WAIT_A_WHILE : WAIT_FOREVER;
 }
 
-static bool next_line_fits(struct reader *in, struct line line)
+static bool next_line_fits(struct input *in, struct line line)
 {
     if (!lines_peek_filled(&in->lines, line.next, WAIT_BRIEFLY, &line))
         return true;
@@ -145,7 +145,7 @@ static bool next_line_fits(struct reader *in, struct line line)
 
 /* Most TSV is not quoted at all, so a quote protects tabs and line ends only where the lines
  * would not otherwise fit the header. */
-static void split_tsv(struct reader *in, struct line line)
+static void split_tsv(struct input *in, struct line line)
 {
     split(in, line, in->escaped ? QUOTES_ARE_TEXT : QUOTES_ENCLOSE, WAIT_NOT);
     if (!in->table.unclosed)
@@ -159,7 +159,7 @@ static void split_tsv(struct reader *in, struct line line)
 }
 
 /* "" alone is how a table of one column writes an empty text. */
-static bool is_blank(const struct reader *in)
+static bool is_blank(const struct input *in)
 {
     const struct cells *row = &in->table;
 
@@ -168,13 +168,13 @@ static bool is_blank(const struct reader *in)
         && !(in->escaped && row->count == in->header.count);
 }
 
-static enum reading refuse_misfit(struct reader *in)
+static enum reading refuse_misfit(struct input *in)
 {
     size_t count = in->table.count;
     const char *cure = count < in->header.count
         ? "fill in the row, or put a text that has a line break in double quotes"
-        : in->shape.format == FORMAT_TSV ? "put a text that has a tab in double quotes"
-                                         : "put a text that has the delimiter in double quotes";
+        : in->shape.format == INPUT_TSV ? "put a text that has a tab in double quotes"
+                                        : "put a text that has the delimiter in double quotes";
 
     if (in->escaped)
         cure = "write a tab in text as \\t, and a line break as \\n";
@@ -184,12 +184,12 @@ static enum reading refuse_misfit(struct reader *in)
         in->header.count, cure);
 }
 
-enum reading table_read(struct reader *in, struct line line)
+enum reading table_read(struct input *in, struct line line)
 {
     const struct cells *row = &in->table;
     bool one_column = in->shape.delimiter == NO_DELIMITER;
 
-    if (in->shape.format == FORMAT_TSV)
+    if (in->shape.format == INPUT_TSV)
         split_tsv(in, line);
     else
         split(in, line, QUOTES_PROTECT, one_column ? WAIT_BRIEFLY : patience_for_quote(in));
@@ -206,7 +206,7 @@ enum reading table_read(struct reader *in, struct line line)
     /* Verdicts corrected in a spreadsheet come back with the guards that tsvexport put on them. */
     for (size_t i = 0; in->ours && !in->escaped && i < in->header.count; i++)
         in->cells[i] = csv_unguarded(in->cells[i]);
-    if (row->unclosed && in->shape.format == FORMAT_CSV && !one_column)
+    if (row->unclosed && in->shape.format == INPUT_CSV && !one_column)
         return reader_refuse(in,
                              "a quote opens a cell and none closes it; put the whole text in "
                              "double quotes, and double those inside it");

@@ -5,9 +5,9 @@
 #include "common/formats/input/reader.h"
 
 /* Skips any title, and reads the header or makes one up. */
-MUST_USE bool table_start(struct reader *in, struct error *err);
+MUST_USE bool table_start(struct input *in, struct error *err);
 
 /* Reads the record that begins with `line`. READ_END for a blank row or a repeated header. */
-enum reading table_read(struct reader *in, struct line line);
+enum reading table_read(struct input *in, struct line line);
 
 #endif

@@ -6,7 +6,7 @@
 static void include(struct included *included, const struct json *tweets)
 {
     FOR_EACH_CHILD (tweet, tweets) {
-        const struct json *id = tree_member(tweet, "id");
+        const struct json *id = json_member(tweet, "id");
 
         if (id == NULL)
             continue;
@@ -19,17 +19,17 @@ static void include(struct included *included, const struct json *tweets)
 
 const struct json *tweet_response(const struct json *root, struct included *included)
 {
-    const struct json *data = tree_member(root, "data");
+    const struct json *data = json_member(root, "data");
 
     if (included->ids.count > 0)
         names_free(&included->ids);
-    if (data == NULL || tree_member(root, "text") != NULL)
+    if (data == NULL || json_member(root, "text") != NULL)
         return NULL;
 
     const struct json *first = data->kind == JSON_ARRAY && data->size > 1 ? data + 1 : data;
-    const struct json *tweets = tree_member(tree_member(root, "includes"), "tweets");
+    const struct json *tweets = json_member(json_member(root, "includes"), "tweets");
 
-    if (tree_member(first, "id") == NULL || tree_member(first, "text") == NULL)
+    if (json_member(first, "id") == NULL || json_member(first, "text") == NULL)
         return NULL;
     if (tweets != NULL)
         include(included, tweets);
@@ -61,25 +61,25 @@ bool is_tweet(const struct json *object)
 
 static const struct json *own_text(const struct json *tweet)
 {
-    const struct json *text = tree_member(tree_member(tweet, "extended_tweet"), "full_text");
+    const struct json *text = json_member(json_member(tweet, "extended_tweet"), "full_text");
 
     if (text == NULL)
-        text = tree_member(tree_member(tweet, "note_tweet"), "text");
+        text = json_member(json_member(tweet, "note_tweet"), "text");
     if (text == NULL)
-        text = tree_member(tweet, "full_text");
-    return text != NULL ? text : tree_member(tweet, "text");
+        text = json_member(tweet, "full_text");
+    return text != NULL ? text : json_member(tweet, "text");
 }
 
 /* Version 2 gives the original's id; tools such as twarc put the original itself there. */
 static const struct json *original_of(const struct json *tweet, const struct included *included)
 {
-    const struct json *references = tree_member(tweet, "referenced_tweets");
+    const struct json *references = json_member(tweet, "referenced_tweets");
 
     if (references == NULL)
-        return tree_member(tweet, "retweeted_status");
+        return json_member(tweet, "retweeted_status");
     FOR_EACH_CHILD (reference, references) {
-        const struct json *type = tree_member(reference, "type");
-        const struct json *id = tree_member(reference, "id");
+        const struct json *type = json_member(reference, "type");
+        const struct json *id = json_member(reference, "id");
 
         if (type != NULL && span_is(type->text, "retweeted")) {
             uint32_t number = id != NULL ? names_find(&included->ids, id->text) : NAME_MISSING;

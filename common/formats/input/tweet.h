@@ -3,8 +3,8 @@
 #ifndef COMMON_FORMATS_INPUT_TWEET_H
 #define COMMON_FORMATS_INPUT_TWEET_H
 
+#include "common/base/json.h"
 #include "common/base/names.h"
-#include "common/formats/input/tree.h"
 
 /* The tweets that a version 2 response includes beside its data. Zeroed, it is empty and ready. */
 struct included {

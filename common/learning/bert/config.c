@@ -1,6 +1,6 @@
 #include "common/learning/bert/config.h"
 
-#include "common/learning/bert/json.h"
+#include "common/learning/bert/json_file.h"
 
 enum { MAX_BLOCKS = 256, MAX_WIDTH = 1 << 16, MAX_ROWS = 1 << 24 };
 
@@ -26,8 +26,8 @@ bool bert_config_is_sound(const struct bert_config *config)
 }
 
 /* A setting that, if present, must have the one value that we implement. */
-static bool require(yajl_val root, const char *key, const char *supported, const char *path,
-                    struct error *err)
+static bool require(const struct json *root, const char *key, const char *supported,
+                    const char *path, struct error *err)
 {
     const char *found = json_string(json_member(root, key), supported);
 
@@ -36,7 +36,8 @@ static bool require(yajl_val root, const char *key, const char *supported, const
                     supported);
 }
 
-static bool check_architecture(yajl_val root, const char *type, const char *path, struct error *err)
+static bool check_architecture(const struct json *root, const char *type, const char *path,
+                               struct error *err)
 {
     if (strcmp(type, "bert") != 0 && strcmp(type, "xlm-roberta") != 0)
         return error_at(err, path, 0,
@@ -48,7 +49,7 @@ static bool check_architecture(yajl_val root, const char *type, const char *path
         && require(root, "position_embedding_type", "absolute", path, err);
 }
 
-static bool read_size(yajl_val root, const char *key, uint32_t *size, const char *path,
+static bool read_size(const struct json *root, const char *key, uint32_t *size, const char *path,
                       struct error *err)
 {
     size_t value;
@@ -59,7 +60,7 @@ static bool read_size(yajl_val root, const char *key, uint32_t *size, const char
     return true;
 }
 
-static bool read_shape(struct bert_config *config, yajl_val root, const char *path,
+static bool read_shape(struct bert_config *config, const struct json *root, const char *path,
                        struct error *err)
 {
     const char *type = json_string(json_member(root, "model_type"), "");
@@ -88,11 +89,11 @@ static bool read_shape(struct bert_config *config, yajl_val root, const char *pa
 
 bool bert_config_read(struct bert_config *config, const char *path, struct error *err)
 {
-    yajl_val root = json_read(path, err);
-    bool ok = root != NULL && read_shape(config, root, path, err)
+    struct json_file file;
+    bool ok = json_file_read(&file, path, err) && read_shape(config, file.root, path, err)
         && (bert_config_is_sound(config)
             || error_at(err, path, 0, "its numbers describe no encoder; download it again"));
 
-    yajl_tree_free(root);
+    json_file_close(&file);
     return ok;
 }

@@ -5,7 +5,7 @@
 #include "common/base/archive.h"
 #include "common/base/file.h"
 #include "common/base/memory.h"
-#include "common/learning/bert/json.h"
+#include "common/learning/bert/json_file.h"
 #include "common/learning/neural/bfloat16.h"
 
 size_t element_size(enum element element)
@@ -23,10 +23,10 @@ static enum element element_named(const char *name)
     return element;
 }
 
-static bool describe_tensor(yajl_val entry, struct span data, struct tensor *tensor)
+static bool describe_tensor(const struct json *entry, struct span data, struct tensor *tensor)
 {
-    yajl_val offsets = json_member(entry, "data_offsets");
-    yajl_val shape = json_member(entry, "shape");
+    const struct json *offsets = json_member(entry, "data_offsets");
+    const struct json *shape = json_member(entry, "shape");
     size_t rank = json_length(shape);
     size_t start, end;
 
@@ -43,22 +43,21 @@ static bool describe_tensor(yajl_val entry, struct span data, struct tensor *ten
         && tensor->rows * tensor->columns * element_size(tensor->element) == tensor->bytes.len;
 }
 
-static bool list_tensors(struct safetensors *file, yajl_val header, struct span data,
+static bool list_tensors(struct safetensors *file, const struct json *header, struct span data,
                          struct error *err)
 {
     /* Tensors that shared their bytes could make a small file claim a vast network. */
     size_t claimed = 0;
 
-    file->tensors = allocate(header->u.object.len, sizeof *file->tensors);
-    for (size_t i = 0; i < header->u.object.len; i++) {
-        struct span name = span_of(header->u.object.keys[i]);
+    file->tensors = allocate(header->size, sizeof *file->tensors);
+    FOR_EACH_CHILD (entry, header) {
+        struct span name = entry->key;
 
         if (span_is(name, "__metadata__"))
             continue;
         struct tensor *tensor = &file->tensors[names_add(&file->names, name)];
 
-        if (!describe_tensor(header->u.object.values[i], data, tensor)
-            || tensor->bytes.len > data.len - claimed)
+        if (!describe_tensor(entry, data, tensor) || tensor->bytes.len > data.len - claimed)
             return error_at(err, file->path, 0,
                             "damaged or cut short: the tensor \"%.*s\" does not fit its shape "
                             "or the file; download it again",
@@ -79,11 +78,11 @@ static bool read_header(struct safetensors *file, struct error *err)
                         describe_file(file->file));
 
     struct span text = {file->file.data + prefix, load_u64(file->file.data)};
-    yajl_val header = json_parse(text, file->path, err);
-    bool ok = header != NULL
-        && list_tensors(file, header, span_after(file->file, prefix + text.len), err);
+    struct json_file header;
+    bool ok = json_file_parse(&header, text, file->path, err)
+        && list_tensors(file, header.root, span_after(file->file, prefix + text.len), err);
 
-    yajl_tree_free(header);
+    json_file_close(&header);
     return ok;
 }
 

@@ -4,7 +4,7 @@
 
 #include "common/base/file.h"
 #include "common/base/utf8.h"
-#include "common/learning/bert/json.h"
+#include "common/learning/bert/json_file.h"
 #include "common/learning/bert/unigram.h"
 
 enum { DEFAULT_WORD_CHARACTERS = 100 };
@@ -30,18 +30,18 @@ static bool require(const struct reader *reader, const char *part, const char *f
                     part, found, supported);
 }
 
-static const char *type_of(yajl_val step)
+static const char *type_of(const struct json *step)
 {
     return json_string(json_member(step, "type"), "none");
 }
 
-static bool require_step(const struct reader *reader, yajl_val root, const char *step,
+static bool require_step(const struct reader *reader, const struct json *root, const char *step,
                          const char *supported)
 {
     return require(reader, step, type_of(json_member(root, step)), supported);
 }
 
-static bool read_id(yajl_val value, uint32_t *id)
+static bool read_id(const struct json *value, uint32_t *id)
 {
     size_t size = 0;
     bool ok = json_size(value, UINT32_MAX, &size);
@@ -62,7 +62,7 @@ static bool find_id(const struct reader *reader, const char *spelling, uint32_t 
 }
 
 /* The two files that hold these settings have their own names for two of them. */
-static struct subword_rules wordpiece_rules(yajl_val settings, const char *lowercase_key,
+static struct subword_rules wordpiece_rules(const struct json *settings, const char *lowercase_key,
                                             const char *ideographs_key)
 {
     bool lowercase = json_flag(json_member(settings, lowercase_key), true);
@@ -77,21 +77,19 @@ static struct subword_rules wordpiece_rules(yajl_val settings, const char *lower
     };
 }
 
-static bool read_wordpiece(const struct reader *reader, yajl_val root, yajl_val model)
+static bool read_wordpiece(const struct reader *reader, const struct json *root,
+                           const struct json *model)
 {
     struct subword_rules *rules = &reader->subwords->rules;
-    yajl_val vocabulary = json_member(model, "vocab");
+    const struct json *vocabulary = json_member(model, "vocab");
 
     *rules = wordpiece_rules(json_member(root, "normalizer"), "lowercase", "handle_chinese_chars");
-    if (!YAJL_IS_OBJECT(vocabulary)
+    if (!json_is(vocabulary, JSON_OBJECT)
         || !read_id(json_member(model, "max_input_chars_per_word"), &rules->max_word_characters))
         return damaged(reader, "model");
-    for (size_t i = 0; i < vocabulary->u.object.len; i++) {
-        struct span spelling = span_of(vocabulary->u.object.keys[i]);
-
-        if (!read_id(vocabulary->u.object.values[i], &subwords_add(reader->subwords, spelling)->id))
+    FOR_EACH_CHILD (entry, vocabulary)
+        if (!read_id(entry, &subwords_add(reader->subwords, entry->key)->id))
             return damaged(reader, "vocabulary");
-    }
     return require_step(reader, root, "normalizer", "BertNormalizer")
         && require_step(reader, root, "pre_tokenizer", "BertPreTokenizer")
         && require(reader, "continuing_subword_prefix",
@@ -120,10 +118,10 @@ static bool decode_base64(const char *text, struct buffer *out)
 }
 
 /* Words are split at white space, and each gets the mark before it. */
-static bool check_word_marking(const struct reader *reader, yajl_val root)
+static bool check_word_marking(const struct reader *reader, const struct json *root)
 {
-    yajl_val steps = json_member(json_member(root, "pre_tokenizer"), "pretokenizers");
-    yajl_val marking = json_item(steps, 1);
+    const struct json *steps = json_member(json_member(root, "pre_tokenizer"), "pretokenizers");
+    const struct json *marking = json_item(steps, 1);
     bool marks = json_flag(json_member(marking, "add_prefix_space"), true);
 
     return require_step(reader, root, "pre_tokenizer", "Sequence")
@@ -139,10 +137,10 @@ static bool check_word_marking(const struct reader *reader, yajl_val root)
 
 /* `tokenizers` rounds the digits to a double and then divides, which can miss the nearest
  * double. That last bit decides between "n nn" and "nn n", so we round as it does. */
-static double read_score(yajl_val score)
+static double read_score(const struct json *score)
 {
     enum { MAX_DIGITS = 19 };
-    const char *text = YAJL_IS_NUMBER(score) ? YAJL_GET_NUMBER(score) : "";
+    const char *text = json_is(score, JSON_SCALAR) ? score->text.data : "";
     const char *point = strchr(text, '.');
     uint64_t digits = 0;
     double divisor = 1;
@@ -159,19 +157,20 @@ static double read_score(yajl_val score)
     return -(double)digits / divisor;
 }
 
-static bool read_unigram(const struct reader *reader, yajl_val root, yajl_val model)
+static bool read_unigram(const struct reader *reader, const struct json *root,
+                         const struct json *model)
 {
     struct subwords *subwords = reader->subwords;
-    yajl_val vocabulary = json_member(model, "vocab");
-    yajl_val charmap = json_member(json_member(root, "normalizer"), "precompiled_charsmap");
+    const struct json *vocabulary = json_member(model, "vocab");
+    const struct json *charmap =
+        json_member(json_member(root, "normalizer"), "precompiled_charsmap");
+    uint32_t id = 0;
 
     subwords->rules.kind = SUBWORDS_UNIGRAM;
-    for (uint32_t id = 0; id < json_length(vocabulary); id++) {
-        yajl_val entry = json_item(vocabulary, id);
-
-        *subwords_add(subwords, span_of(json_string(json_item(entry, 0), ""))) =
-            (struct piece){.score = read_score(json_item(entry, 1)), .id = id};
-    }
+    if (json_is(vocabulary, JSON_ARRAY))
+        FOR_EACH_CHILD (entry, vocabulary)
+            *subwords_add(subwords, span_of(json_string(json_item(entry, 0), ""))) =
+                (struct piece){.score = read_score(json_item(entry, 1)), .id = id++};
     return require(reader, "byte_fallback",
                    json_flag(json_member(model, "byte_fallback"), false) ? "true" : "false",
                    "false")
@@ -183,9 +182,9 @@ static bool read_unigram(const struct reader *reader, yajl_val root, yajl_val mo
             || damaged(reader, "unk_id"));
 }
 
-static bool read_model(const struct reader *reader, yajl_val root)
+static bool read_model(const struct reader *reader, const struct json *root)
 {
-    yajl_val model = json_member(root, "model");
+    const struct json *model = json_member(root, "model");
     /* Old files do not name the model's type. */
     const char *implied = json_member(model, "merges") != NULL ? "BPE"
         : json_member(model, "unk_id") != NULL                 ? "Unigram"
@@ -200,10 +199,11 @@ static bool read_model(const struct reader *reader, yajl_val root)
                     "a %.60s tokeniser; only WordPiece and Unigram are supported", type);
 }
 
-static bool read_added_tokens(const struct reader *reader, yajl_val tokens)
+static bool read_added_tokens(const struct reader *reader, const struct json *tokens)
 {
-    for (size_t i = 0; i < json_length(tokens); i++) {
-        yajl_val token = json_item(tokens, i);
+    if (!json_is(tokens, JSON_ARRAY))
+        return true;
+    FOR_EACH_CHILD (token, tokens) {
         struct span spelling = span_of(json_string(json_member(token, "content"), ""));
         struct piece *piece = subwords_add(reader->subwords, spelling);
 
@@ -219,19 +219,19 @@ static bool read_added_tokens(const struct reader *reader, yajl_val tokens)
     return true;
 }
 
-static const char *template_token(yajl_val template, size_t index)
+static const char *template_token(const struct json *template, size_t index)
 {
-    yajl_val token = json_member(json_item(template, index), "SpecialToken");
+    const struct json *token = json_member(json_item(template, index), "SpecialToken");
 
     return json_string(json_member(token, "id"), "");
 }
 
 /* The tokens that go before and after a text. */
-static bool read_ends(const struct reader *reader, yajl_val root)
+static bool read_ends(const struct reader *reader, const struct json *root)
 {
     struct subword_rules *rules = &reader->subwords->rules;
-    yajl_val processor = json_member(root, "post_processor");
-    yajl_val template = json_member(processor, "single");
+    const struct json *processor = json_member(root, "post_processor");
+    const struct json *template = json_member(processor, "single");
     const char *type = type_of(processor);
 
     if (strcmp(type, "BertProcessing") == 0 || strcmp(type, "RobertaProcessing") == 0)
@@ -247,12 +247,12 @@ static bool read_ends(const struct reader *reader, yajl_val root)
 bool tokenizer_read_json(struct subwords *subwords, const char *path, struct error *err)
 {
     struct reader reader = {subwords, path, err};
-    yajl_val root = json_read(path, err);
-    bool ok = root != NULL && read_model(&reader, root)
-        && read_added_tokens(&reader, json_member(root, "added_tokens"))
-        && read_ends(&reader, root);
+    struct json_file file;
+    bool ok = json_file_read(&file, path, err) && read_model(&reader, file.root)
+        && read_added_tokens(&reader, json_member(file.root, "added_tokens"))
+        && read_ends(&reader, file.root);
 
-    yajl_tree_free(root);
+    json_file_close(&file);
     return ok;
 }
 
@@ -281,12 +281,11 @@ bool tokenizer_read_list(struct subwords *subwords, const char *path, const char
 {
     struct reader reader = {subwords, path, err};
     struct subword_rules *rules = &subwords->rules;
-    yajl_val settings = NULL;
+    struct json_file settings = {0};
+    bool ok = settings_path == NULL || json_file_read(&settings, settings_path, err);
 
-    if (settings_path != NULL && (settings = json_read(settings_path, err)) == NULL)
-        return false;
-    *rules = wordpiece_rules(settings, "do_lower_case", "tokenize_chinese_chars");
-    yajl_tree_free(settings);
-    return read_list(&reader) && find_id(&reader, "[UNK]", &rules->unknown)
+    *rules = wordpiece_rules(settings.root, "do_lower_case", "tokenize_chinese_chars");
+    json_file_close(&settings);
+    return ok && read_list(&reader) && find_id(&reader, "[UNK]", &rules->unknown)
         && find_id(&reader, "[CLS]", &rules->first) && find_id(&reader, "[SEP]", &rules->last);
 }

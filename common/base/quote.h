@@ -1,6 +1,6 @@
 /* A text as one value of another format. Each appends to `out`. */
-#ifndef COMMON_FORMATS_EXPORT_QUOTE_H
-#define COMMON_FORMATS_EXPORT_QUOTE_H
+#ifndef COMMON_BASE_QUOTE_H
+#define COMMON_BASE_QUOTE_H
 
 #include "common/base/buffer.h"
 

@@ -1,4 +1,4 @@
-#include "common/formats/export/quote.h"
+#include "common/base/quote.h"
 
 #include "common/base/bytemask.h"
 #include "common/base/number.h"

@@ -1,0 +1,14 @@
+#include "filters/cli/input_options.h"
+
+struct arguments input_files(const struct input_options *options, struct arguments operands)
+{
+    static char *standard_input[] = {"-"};
+
+    if (options->labels_path != NULL && options->chosen[COLUMN_LABEL] != NULL)
+        program_misused("--labels and --label-column both say where the labels are; give one");
+    if (options->format == INPUT_LINES && options->columns != NULL)
+        program_misused("--format lines has no columns for --columns to name");
+    if (options->positive != NULL && options->positive[0] == '\0')
+        program_misused("--positive needs at least one value");
+    return operands.count > 0 ? operands : (struct arguments){standard_input, 1};
+}
