@@ -4,21 +4,16 @@
 #define COMMON_BASE_NAMES_H
 
 #include "common/base/buffer.h"
+#include "common/base/slots.h"
 
 #define NAME_MISSING UINT32_MAX
-
-struct name_slot {
-    uint32_t hash;
-    uint32_t number_plus_one; /* 0 marks a free slot */
-};
 
 struct names {
     uint32_t count;
     struct buffer text; /* every name, each followed by a NUL */
     size_t *ends;
     size_t ends_capacity;
-    struct name_slot *slots;
-    size_t nslots;
+    struct slots slots;
 };
 
 /* Returns the name's number, which equals the old count if the name is new. */

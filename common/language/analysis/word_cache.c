@@ -188,25 +188,6 @@ static uint32_t make_word(struct word_cache *cache, const struct word_key *key)
     return place;
 }
 
-static void grow(struct word_cache *cache)
-{
-    size_t nslots = cache->nslots > 0 ? 2 * cache->nslots : 4096;
-    struct word_slot *slots = allocate_aligned(nslots, sizeof *slots);
-
-    for (size_t i = 0; i < cache->nslots; i++) {
-        size_t at = cache->slots[i].hash;
-
-        if (cache->slots[i].place == 0)
-            continue;
-        while (slots[at & (nslots - 1)].place != 0)
-            at++;
-        slots[at & (nslots - 1)] = cache->slots[i];
-    }
-    free(cache->slots);
-    cache->slots = slots;
-    cache->nslots = nslots;
-}
-
 static bool has_key(const struct word *word, const struct word_key *key)
 {
     if (word->kind != key->kind || word->literal != key->literal
@@ -222,25 +203,23 @@ static bool has_key(const struct word *word, const struct word_key *key)
 
 /* Kept out of line, so that finding a known word needs no stack frame. */
 __attribute__((noinline)) static struct word *
-add_word(struct word_cache *cache, const struct word_key *key, struct word_slot *slot)
+add_word(struct word_cache *cache, const struct word_key *key, struct slot *slot)
 {
     uint32_t place = make_word(cache, key);
 
-    *slot = (struct word_slot){key->hash, place};
-    if (++cache->count > cache->nslots / 2)
-        grow(cache);
+    *slot = (struct slot){key->hash, place};
+    slots_reserve(&cache->slots, ++cache->count);
     return word_at(cache, place);
 }
 
 struct word *word_cache_find(struct word_cache *cache, const struct word_key *key)
 {
-    for (size_t at = key->hash;; at++) {
-        struct word_slot *slot = &cache->slots[at & (cache->nslots - 1)];
-
-        if (slot->place == 0)
+    for (struct slot *slot = slots_first(&cache->slots, key->hash);;
+         slot = slots_next(&cache->slots, slot)) {
+        if (slot->value == 0)
             return add_word(cache, key, slot);
-        if (slot->hash == key->hash && has_key(word_at(cache, slot->place), key))
-            return word_at(cache, slot->place);
+        if (slot->hash == key->hash && has_key(word_at(cache, slot->value), key))
+            return word_at(cache, slot->value);
     }
 }
 
@@ -249,7 +228,7 @@ static void forget_words(struct word_cache *cache)
     while (cache->nblocks > 0)
         free(cache->blocks[--cache->nblocks]);
     free(cache->blocks);
-    free(cache->slots);
+    free(cache->slots.items);
     *cache = (struct word_cache){.resolver = cache->resolver};
 }
 
@@ -257,8 +236,8 @@ void word_cache_trim(struct word_cache *cache)
 {
     if (cache->nblocks > BLOCK_BUDGET)
         forget_words(cache);
-    if (cache->nslots == 0) {
-        grow(cache);
+    if (cache->nblocks == 0) {
+        slots_reserve(&cache->slots, 0);
         add_block(cache);
     }
 }

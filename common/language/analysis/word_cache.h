@@ -34,15 +34,10 @@ struct word {
 /* Words live in blocks of one huge page, at multiples of eight bytes. */
 enum { WORD_BLOCK_SIZE = 2 << 20, WORD_ALIGNMENT = 8 };
 
-struct word_slot {
-    uint32_t hash;
-    uint32_t place; /* in units of WORD_ALIGNMENT through all the blocks; 0 if the slot is free */
-};
-
 struct word_cache {
     struct resolver resolver;
-    struct word_slot *slots;
-    size_t nslots, count;
+    struct slots slots; /* of places, in units of WORD_ALIGNMENT through all the blocks */
+    size_t count;
     char **blocks;
     size_t nblocks, blocks_capacity;
     size_t used; /* of the last block */
@@ -70,16 +65,16 @@ static inline struct word *word_at(const struct word_cache *cache, uint32_t plac
 static inline void word_cache_prefetch_slot(const struct word_cache *cache,
                                             const struct word_key *key)
 {
-    __builtin_prefetch(&cache->slots[key->hash & (cache->nslots - 1)]);
+    __builtin_prefetch(slots_first(&cache->slots, key->hash));
 }
 
 static inline void word_cache_prefetch_word(const struct word_cache *cache,
                                             const struct word_key *key)
 {
-    size_t at = key->hash & (cache->nslots - 1);
-    const struct word_slot *slot = &cache->slots[at];
+    const struct slot *slot = slots_first(&cache->slots, key->hash);
+    bool is_last = slot + 1 == cache->slots.items + cache->slots.count;
     const char *word =
-        (const char *)word_at(cache, slot[slot->hash != key->hash && at + 1 < cache->nslots].place);
+        (const char *)word_at(cache, slot[slot->hash != key->hash && !is_last].value);
 
     /* Its readings and its first profile follow it. */
     __builtin_prefetch(word);
