@@ -82,8 +82,8 @@ static bool mark_matching(const struct catalogue *catalogue, char *const *patter
     return true;
 }
 
-static bool keep_selected(struct catalogue *catalogue, const struct selection *selection,
-                          struct error *err)
+static bool keep_selected(struct catalogue *catalogue, size_t nfeatures,
+                          const struct selection *selection, struct error *err)
 {
     size_t all = catalogue->count;
     bool *wanted = memset(allocate(all, sizeof *wanted), selection->nselect == 0, all);
@@ -97,7 +97,7 @@ static bool keep_selected(struct catalogue *catalogue, const struct selection *s
         else
             free(catalogue->columns[column].name);
     }
-    for (size_t feature = 0; feature < all; feature++)
+    for (size_t feature = 0; feature < nfeatures; feature++)
         catalogue->column_of[feature] = catalogue->count;
     for (size_t column = 0; column < catalogue->count; column++)
         catalogue->column_of[catalogue->columns[column].feature] = column;
@@ -110,10 +110,11 @@ bool catalogue_make(struct catalogue *catalogue, const struct lexicon *lexicon,
 {
     size_t all = feature_of_list(lexicon->list_names.count);
 
-    *catalogue = (struct catalogue){allocate(all, sizeof *catalogue->columns), all,
+    *catalogue = (struct catalogue){allocate(all, sizeof *catalogue->columns), 0,
                                     allocate(all, sizeof *catalogue->column_of)};
     for (size_t feature = 0; feature < all; feature++)
-        catalogue->columns[feature] = describe(lexicon, feature);
+        if (feature < NCODED_FEATURES || lexicon->lists[feature - NCODED_FEATURES].is_counted)
+            catalogue->columns[catalogue->count++] = describe(lexicon, feature);
     for (size_t feature = 0; feature < NCODED_FEATURES; feature++) {
         uint32_t list = names_find(&lexicon->list_names, span_of(CODED[feature].name));
 
@@ -122,8 +123,8 @@ bool catalogue_make(struct catalogue *catalogue, const struct lexicon *lexicon,
                             "lf.%s is a feature that umustats computes; rename the list",
                             CODED[feature].name);
     }
-    qsort(catalogue->columns, all, sizeof *catalogue->columns, by_category_then_name);
-    return keep_selected(catalogue, selection, err);
+    qsort(catalogue->columns, catalogue->count, sizeof *catalogue->columns, by_category_then_name);
+    return keep_selected(catalogue, all, selection, err);
 }
 
 void catalogue_free(struct catalogue *catalogue)

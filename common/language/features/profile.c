@@ -78,6 +78,8 @@ static void find_lists_of_symbol(struct search *search, uint32_t symbol, bool is
         if (!edge->ends_entry || !edge_admits(edge, search->classes, is_form))
             continue;
         search->traits |= lexicon->lists[edge->to].traits;
+        if (!lexicon->lists[edge->to].is_counted)
+            continue;
         for (uint32_t list = edge->to; list != NO_LIST; list = lexicon->lists[list].parent)
             feature_set_add(&search->lists, list);
     }

@@ -70,7 +70,7 @@ static bool agree(const struct term *a, const struct term *b)
 static bool is_plural(const struct slur *slur)
 {
     return slur->first->morphology.number == PLURAL
-        || (slur->last->morphology.number == PLURAL && lemma_is(slur->last - 1, "de"))
+        || (slur->last->morphology.number == PLURAL && term_has(slur->last - 1, TRAIT(OF)))
         || (slur->person != NULL && slur->person->morphology.number == PLURAL);
 }
 
@@ -79,8 +79,7 @@ static void find_noun(struct slur *slur, const struct sentence *sentence)
 {
     const struct term *before = slur->first - 1, *after = slur->last + 1;
     /* The tagger often takes "putas gomitas" for a noun and its adjective. */
-    bool intensifies =
-        term_has(slur->last, TRAIT(RUDE_INTENSIFIER)) || lemma_is(slur->last, "puto");
+    bool intensifies = term_has(slur->last, TRAIT(RUDE_INTENSIFIER) | TRAIT(FORCEFUL));
 
     if (after < sentence->end && term_is(after, NOMINALS) && !term_is(slur->first, CLASS(ADP))) {
         if (is_victim(after, slur))
@@ -123,7 +122,7 @@ static struct slur gather_slur(struct term *first, const struct sentence *senten
 /* "No eres más que un idiota" denies nothing. */
 static bool is_nothing_but(const struct term *term)
 {
-    return span_is(term_form(term), "más") && lemma_is(term + 1, "que");
+    return term_has(term, TRAIT(MORE)) && term_has(term + 1, TRAIT(THAT));
 }
 
 /* What may stand between a verb and the insult it predicates: "eres un verdadero y gran...". */
@@ -131,9 +130,8 @@ static bool is_filler(const struct term *term)
 {
     return !term_has(term, TRAIT(NEGATION))
         && (term_is(term, CLASS(DET) | CLASS(ADJ) | CLASS(ADV) | CLASS(NUM)) || is_rude(term)
-            || term_has(term, TRAIT(INTENSIFIER)) || is_person(term) || lemma_is(term, "y")
-            || lemma_is(term, "como") || lemma_is(term, "de") || lemma_is(term, "uno")
-            || span_is(term_form(term), "lo") || is_nothing_but(term - 1));
+            || term_has(term, TRAIT(INTENSIFIER) | TRAIT(FILLER)) || is_person(term)
+            || is_nothing_but(term - 1));
 }
 
 static bool is_clitic(const struct term *term)
@@ -149,8 +147,7 @@ static bool is_linking(const struct term *verb)
     return term_has(verb, TRAIT(COPULA))
         || ((verb->morphology.clitics > 0 || is_clitic(verb - 1)
              || !is_finite_verb(verb->morphology))
-            && (lemma_is(verb, "ver") || lemma_is(verb, "hacer") || lemma_is(verb, "sentir")
-                || lemma_is(verb, "creer")));
+            && term_has(verb, TRAIT(REFLEXIVE_LINK)));
 }
 
 static const struct term *linking_verb(const struct slur *slur, const struct sentence *sentence)
@@ -163,11 +160,11 @@ static const struct term *linking_verb(const struct slur *slur, const struct sen
         return term;
     /* "Qué tonta eres", "lo loca que estoy"; but in "la basura está ahí" it is the subject. */
     term = slur->first - 1;
-    if (term_is(term, CLASS(DET)) && !lemma_is(term, "qué") && !span_is(term_form(term), "lo"))
+    if (term_is(term, CLASS(DET)) && !term_has(term, TRAIT(WHAT) | TRAIT(HOW)))
         return NULL;
     term = slur->last + 1;
     while (term < sentence->end && term - slur->last < 3
-           && (is_clitic(term) || lemma_is(term, "que")))
+           && (is_clitic(term) || term_has(term, TRAIT(THAT))))
         term++;
     return term < sentence->end && is_linking(term) && is_finite_verb(term->morphology) ? term
                                                                                         : NULL;
@@ -183,9 +180,8 @@ static bool follows_negation(const struct term *verb, const struct sentence *sen
 static bool is_denied(const struct term *verb, const struct sentence *sentence)
 {
     /* "No creo que seas tonta". */
-    if (verb - sentence->first > 2 && lemma_is(verb - 1, "que")
-        && (lemma_is(verb - 2, "creer") || lemma_is(verb - 2, "decir"))
-        && verb[-2].morphology.person == 1)
+    if (verb - sentence->first > 2 && term_has(verb - 1, TRAIT(THAT))
+        && term_has(verb - 2, TRAIT(OPINION)) && verb[-2].morphology.person == 1)
         return follows_negation(verb - 2, sentence);
     /* "No seas pendejo" denies nothing. */
     return follows_negation(verb, sentence) && !is_nothing_but(verb + 1)
@@ -195,7 +191,7 @@ static bool is_denied(const struct term *verb, const struct sentence *sentence)
 static bool may_be_subject(const struct term *term)
 {
     return term_is(term, CLASS(NOUN) | CLASS(PROPN)) || term->morphology.gender == NEUTER
-        || lemma_is(term, "usted") || lemma_is(term, "él");
+        || term_has(term, TRAIT(POLITE_YOU) | TRAIT(THIRD_PERSON));
 }
 
 /* The nearest noun before the verb, or the one after the slur in "es una mierda este celular".
@@ -210,7 +206,7 @@ static const struct term *subject_of(const struct term *verb, const struct slur 
          term--)
         if (may_be_subject(term) && !is_clitic(term))
             return term;
-    if (lemma_is(verb + 1, "usted"))
+    if (term_has(verb + 1, TRAIT(POLITE_YOU)))
         return verb + 1;
     after += after < sentence->end && term_is(after, CLASS(DET));
     return after < sentence->end && may_be_subject(after) ? after : NULL;
@@ -229,7 +225,7 @@ static struct aim aim_by_subject(const struct slur *slur, const struct term *ver
     bool forbids = verb->morphology.tense == PRESENT_SUBJUNCTIVE && subject == NULL
         && follows_negation(verb, sentence); /* "no sean pendejos" */
 
-    if (forbids || (subject != NULL && lemma_is(subject, "usted")))
+    if (forbids || (subject != NULL && term_has(subject, TRAIT(POLITE_YOU))))
         return (struct aim){ROLE_INSULT_YOU, F_TARGET_PREDICATE};
     /* To run down "tu opinión" is to run down its owner. */
     if (subject != NULL && term_is(subject - 1, CLASS(DET)) && subject[-1].morphology.person == 2)
@@ -255,7 +251,7 @@ static unsigned person_of(const struct term *verb, const struct sentence *senten
     if (!is_finite_verb(verb->morphology))
         return 0;
     if (verb > sentence->first && is_clitic(verb - 1) && verb->morphology.person == 3
-        && !lemma_is(verb, "parecer"))
+        && !term_has(verb, TRAIT(SEEMING)))
         return verb[-1].morphology.person;
     /* "Estaba" is "I was" as much as "she was". */
     if (verb->morphology.tense == IMPERFECT && verb->morphology.person == 3
@@ -288,20 +284,19 @@ static bool is_edge(const struct term *term, const struct sentence *sentence)
 }
 
 /* "Hola, pendejo", "tú, pendejo". */
-static bool hails(const struct term *term)
+static bool hails(const struct term *before, const struct sentence *sentence)
 {
-    return lemma_is(term, "hola") || lemma_is(term, "adiós") || span_is(term_form(term), "oye")
-        || span_is(term_form(term), "gracias") || span_is(term_form(term), "tú")
-        || lemma_is(term, "usted");
+    before -= before > sentence->first && span_is(term_form(before), ",");
+    return term_has(before, TRAIT(HAIL));
 }
 
 /* "Yo bien pendeja", "me dijo puta". */
 static bool points_at_me(const struct term *before, const struct sentence *sentence)
 {
-    if (before > sentence->first && (lemma_is(before, "decir") || lemma_is(before, "llamar")))
-        return span_is(term_form(before - 1), "me") && before->morphology.person == 3;
+    if (before > sentence->first && term_has(before, TRAIT(CALLING)))
+        return term_has(before - 1, TRAIT(TO_WRITER)) && before->morphology.person == 3;
     before -= before > sentence->first && term_has(before, TRAIT(INTENSIFIER));
-    return span_is(term_form(before), "yo");
+    return term_has(before, TRAIT(WRITER));
 }
 
 static struct aim aim_by_place(const struct slur *slur, const struct sentence *sentence)
@@ -315,20 +310,18 @@ static struct aim aim_by_place(const struct slur *slur, const struct sentence *s
         return (struct aim){ROLE_INSULT_YOU, F_TARGET_VOCATIVE};
     if (has_opener && term_has(before, TRAIT(DEMONSTRATIVE)))
         return (struct aim){others, F_TARGET_DEMONSTRATIVE};
-    if (has_opener && term_is(before, CLASS(DET)) && !lemma_is(before, "qué"))
+    if (has_opener && term_is(before, CLASS(DET)) && !term_has(before, TRAIT(WHAT)))
         return aim_at(before->morphology.person == 2 ? ROLE_INSULT_YOU : others);
-    if (has_opener && hails(before - (before > sentence->first && lemma_is(before, ","))))
+    if (has_opener && hails(before, sentence))
         return (struct aim){ROLE_INSULT_YOU, F_TARGET_VOCATIVE};
     if (has_opener && !sentence->about_you && points_at_me(before, sentence))
         return aim_at(ROLE_INSULT_SELF);
     bool stands_apart = is_edge(before, sentence) || is_edge(after, sentence)
-        || (lemma_is(before, "por") && is_edge(before - 1, sentence));
+        || (term_has(before, TRAIT(CAUSE)) && is_edge(before - 1, sentence));
     bool is_governed = has_opener && term_is(before, CLASS(ADP) | CLASS(SCONJ));
 
-    if (is_governed
-        && (lemma_is(before, "por") || lemma_is(before, "de") || lemma_is(before, "como"))
-        && !term_is(slur->first, CLASS(DET)) && sentence->about_me && !sentence->about_you
-        && !is_plural(slur) && slur->person == NULL)
+    if (is_governed && term_has(before, TRAIT(MANNER)) && !term_is(slur->first, CLASS(DET))
+        && sentence->about_me && !sentence->about_you && !is_plural(slur) && slur->person == NULL)
         return aim_at(ROLE_INSULT_SELF); /* "me pasa por pendeja" */
     if (stands_apart && sentence->about_you)
         return (struct aim){ROLE_INSULT_YOU, is_governed ? NCODED_FEATURES : F_TARGET_VOCATIVE};
@@ -340,7 +333,7 @@ static bool is_pet(const struct slur *slur)
 {
     const struct term *term = slur->first;
 
-    return term == slur->last && (lemma_is(term, "perro") || lemma_is(term, "gato"))
+    return term == slur->last && term_has(term, TRAIT(PET))
         && (term->morphology.degree == DIMINUTIVE
             || (term_is(term - 1, CLASS(DET)) && term[-1].morphology.person == 1));
 }

@@ -33,6 +33,7 @@ struct word_list {
     char *definition;
     uint32_t parent; /* the nearest list that its name extends, or NO_LIST */
     uint64_t traits;
+    bool is_counted; /* it is a feature, and not only there for the code to consult */
 };
 
 struct symbol {

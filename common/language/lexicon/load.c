@@ -10,12 +10,14 @@
 const char *const CATEGORIES[8] = {"grammar",  "morphology",  "errors", "figurative",
                                    "sentence", "punctuation", "topics", "feelings"};
 
+static const char CUES[] = "cues";
+
 static bool is_category(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(CATEGORIES); i++)
         if (strcmp(name, CATEGORIES[i]) == 0)
             return true;
-    return false;
+    return strcmp(name, CUES) == 0;
 }
 
 static bool is_list_file(const char *name)
@@ -35,8 +37,9 @@ static bool add_list(struct lexicon *lexicon, const char *category, const char *
     RESERVE(lexicon->lists, lexicon->lists_capacity, (size_t)count + 1);
     if (list < count)
         free(lexicon->lists[list].path);
-    lexicon->lists[list] =
-        (struct word_list){.path = path, .traits = traits_of_list(span_of(name))};
+    lexicon->lists[list] = (struct word_list){.path = path,
+                                              .traits = traits_of_list(span_of(name)),
+                                              .is_counted = strcmp(category, CUES) != 0};
     free(name);
     if (list >= MAX_LISTS)
         return error_at(err, path, 0, "more than %d lists; merge some", MAX_LISTS);
@@ -112,8 +115,10 @@ struct lexicon *lexicon_load(const char *const *directories, size_t ndirectories
                 || error_at(err, directories[i], 0,
                             "no word lists here; name them CATEGORY/NAME.txt"));
     }
-    for (uint32_t list = 0; ok && list < lexicon->list_names.count; list++)
-        ok = read_list(lexicon, list, err);
+    /* The order of words breaks ties between repairs, which the cues should not sway. */
+    for (int counted = 1; counted >= 0; counted--)
+        for (uint32_t list = 0; ok && list < lexicon->list_names.count; list++)
+            ok = lexicon->lists[list].is_counted != counted || read_list(lexicon, list, err);
     if (!ok) {
         lexicon_free(lexicon);
         return NULL;

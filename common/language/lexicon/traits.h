@@ -44,6 +44,27 @@ enum trait_number {
     TRAIT_ORGANISATION,
     TRAIT_FOREIGN,
     TRAIT_MISTAKE,
+
+    /* Those of lexicons/cues, whose files say what each is for. */
+    TRAIT_OF,
+    TRAIT_THAT,
+    TRAIT_MORE,
+    TRAIT_WHAT,
+    TRAIT_HOW,
+    TRAIT_CAUSE,
+    TRAIT_MANNER,
+    TRAIT_FILLER,
+    TRAIT_FORCEFUL,
+    TRAIT_PET,
+    TRAIT_HAIL,
+    TRAIT_POLITE_YOU,
+    TRAIT_THIRD_PERSON,
+    TRAIT_WRITER,
+    TRAIT_TO_WRITER,
+    TRAIT_REFLEXIVE_LINK,
+    TRAIT_SEEMING,
+    TRAIT_OPINION,
+    TRAIT_CALLING,
 };
 
 /* Sets of traits are bit masks: TRAIT(INSULT) | TRAIT(SWEAR). */
