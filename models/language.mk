@@ -15,9 +15,14 @@ all: models/forms.table
 $(BUILD)/compile_forms $(BUILD)/train_tagger: $(BUILD)/%: $(BUILD)/models/%.o $(CLI_OBJECTS) $(LIBRARY)
 	$(LINK)
 
-build/apertium.forms: $(APERTIUM)
+# Without a UTF-8 locale, an older lt-print writes "?" for each accented letter.
+build/apertium.forms: $(APERTIUM) models/expand_transducer.awk
 	@mkdir -p $(@D)
-	printf '*<%s><*>\n' $(APERTIUM_CLASSES) | lt-paradigm -a $< >$@
+	LC_ALL=C.UTF-8 lt-print $< \
+		| LC_ALL=C awk -v classes='$(APERTIUM_CLASSES)' -f models/expand_transducer.awk >$@
+
+$(APERTIUM) $(HUNSPELL).aff $(HUNSPELL).dic:
+	@echo '$@ is missing; run scripts/install-packages build' >&2 && false
 
 # The table depends on the code that lays it out, not on every change to the library.
 # A cross build passes COMPILE_FORMS, a copy of the tool that runs on this machine.
