@@ -28,6 +28,7 @@ table: all
 	@scripts/results-table "$$OUT"
 
 vectors: $(BIN)/embed
+	@command -v curl >/dev/null || scripts/install-packages download
 	@BIN=$(BIN) scripts/download-vectors "$$VECTORS_URL" "$$SPANISH_VECTORS"
 
 # Remakes the committed pipelines/sample.vec from our own texts; no label is read. Needs fasttext.

@@ -80,7 +80,7 @@ serve() {
     head -c 9000 whole.vec.gz >cut.vec.gz
     serve
     target="SPANISH_VECTORS=$PWD/my vectors/es"
-    refuses 2 'cannot fetch' run_make vectors "$target" VECTORS_URL="$url/absent.vec.gz"
+    refuses 2 'check the name' run_make vectors "$target" VECTORS_URL="$url/absent.vec.gz"
     refuses 2 'gzip' run_make vectors "$target" VECTORS_URL="$url/cut.vec.gz"
     same "$(ls -A 'my vectors')" ''
     run_make vectors "$target" VECTORS_URL="$url/whole.vec.gz"
