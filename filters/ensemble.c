@@ -1,6 +1,6 @@
 #include "common/stages/ensemble.h"
 #include "common/base/memory.h"
-#include "filters/cli/program.h"
+#include "filters/cli/verdict_options.h"
 
 static struct ensemble_member *parse_members(struct arguments operands)
 {
@@ -20,7 +20,7 @@ int main(int argc, char **argv)
     struct verdict_options options = VERDICT_DEFAULTS;
     const struct option_spec specs[] = {
         {"threshold", "P", "flag from this mean probability up (default: 0.4)",
-         .real = &options.threshold, .min = 0, .max = 1},
+         .real = &options.classifier.threshold, .min = 0, .max = 1},
         {"prefix", "TEXT", "name the merged columns TEXTprediction and so on",
          .text = &options.prefix},
         {"keep-features", NULL, "pass on the features and tokens", .flag = &options.keep_features},

@@ -1,17 +1,17 @@
-#include "common/learning/linear/predict.h"
-#include "common/learning/linear/reasons.h"
-#include "filters/cli/program.h"
+#include "common/stages/describe.h"
+#include "common/stages/predict.h"
+#include "filters/cli/verdict_options.h"
 
 int main(int argc, char **argv)
 {
-    struct svm_predict_options options = {.top = USUAL_REASONS, .verdicts = VERDICT_DEFAULTS};
+    struct verdict_options options = VERDICT_DEFAULTS;
+    size_t nthreads = 0;
     bool describe = false;
     const struct option_spec specs[] = {
-        {"explain", NULL, "give the words and features behind each verdict",
-         .flag = &options.explain},
+        EXPLAIN_OPTION_SPECS(options),
         {"describe", NULL, "list the model's settings and strongest weights", .flag = &describe},
-        {"top", "N", "reasons or weights to show, 0 for all (default: 8)", .count = &options.top},
-        VERDICT_OPTION_SPECS(options.verdicts),
+        VERDICT_OPTION_SPECS(options),
+        THREADS_OPTION_SPEC(nthreads),
         {0},
     };
     const struct program program = {
@@ -22,13 +22,19 @@ int main(int argc, char **argv)
         .options = specs,
     };
     struct arguments operands = program_start(&program, argc, argv);
+    struct output *out = program_output();
     struct error err = {0};
 
-    if (describe && options.explain)
+    if (describe && options.classifier.explain)
         program_misused("--describe reads no posts to explain; give one option or the other");
-    options.model = operands.count > 0 ? operands.items[0] : NULL;
 
-    bool ok = (describe ? svm_list_model : svm_predict)(&options, program_output(), &err);
+    struct svm_model *model = svm_model_open(operands.count > 0 ? operands.items[0] : NULL, &err);
+    bool ok = model != NULL;
 
+    if (ok && describe)
+        svm_describe(model, options.classifier.top, !options.no_header, &out->pending);
+    else if (ok)
+        ok = predict_stream(&model->model, &options, nthreads, out, &err);
+    model_close((struct model *)model);
     return program_finish(ok, &err);
 }

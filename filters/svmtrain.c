@@ -1,24 +1,13 @@
-#include "common/learning/linear/train.h"
-#include "filters/cli/program.h"
+#include "common/learning/linear/corpus.h"
+#include "filters/cli/verdict_options.h"
 
-static void check_usage(const struct svm_options *options, size_t noperands)
+static void check_usage(const struct svm_options *options)
 {
-    const struct verdict_options *verdicts = &options->verdicts;
-
-    if (options->folds == 0 && noperands == 0)
-        program_misused("missing operand; expected MODEL, or --cross-validate K");
-    if (options->folds > 0 && noperands > 0)
-        program_misused("--cross-validate writes predictions, not a model; leave out MODEL");
-    if (options->folds == 0
-        && (options->explain || verdicts->prefix[0] != '\0' || verdicts->keep_features
-            || verdicts->no_header))
-        program_misused(
-            "--explain, --prefix, --keep-features and --no-header need --cross-validate");
     if (options->inner_folds == 1)
         program_misused("--inner-folds takes 0, or 2 and up");
     if (options->base != NULL
-        && (options->excluded.count > 0 || options->ignore_mentions || options->ignore_identities
-            || options->scaling != SCALING_GENTLE))
+        && (options->selection.exclude.count > 0 || options->ignore_mentions
+            || options->ignore_identities || options->scaling != SCALING_GENTLE))
         program_misused("--base decides what is read and how it is scaled; leave out --exclude, "
                         "--ignore-mentions, --ignore-identities and --scaling");
 }
@@ -42,12 +31,12 @@ static unsigned patterns_not_among(const char *list)
 int main(int argc, char **argv)
 {
     struct svm_options options = SVM_DEFAULTS;
+    struct training_options training = TRAINING_DEFAULTS;
     const char *kinds = NULL;
     const struct option_spec specs[] = {
-        {"cross-validate", "K", "write out-of-fold predictions instead of a model",
-         .count = &options.folds, .min = 2, .max = MAX_FOLDS},
-        {"explain", NULL, "add the reasons to out-of-fold predictions", .flag = &options.explain},
-        {"group", "COLUMN", "keep rows that agree in COLUMN in one fold", .text = &options.group},
+        TRAINING_OPTION_SPECS(training),
+        {"explain", NULL, "add the reasons to out-of-fold predictions",
+         .flag = &training.verdicts.classifier.explain},
         {"base", "MODEL", "start from MODEL, or from \"default\"", .text = &options.base},
         {"no-ngrams", NULL, "learn from the feature columns alone", .flag = &options.no_ngrams},
         {"ngrams", "KIND,...", "use only these, such as word,chars (default: all)", .text = &kinds},
@@ -55,7 +44,7 @@ int main(int argc, char **argv)
          .count = &options.max_ngrams, .min = 1, .max = 1e8},
         {"no-passages", NULL, "judge long posts only as a whole", .flag = &options.no_passages},
         {"exclude", "PATTERN", "leave out the features that match; may be repeated",
-         .list = &options.excluded},
+         .list = &options.selection.exclude},
         {"ignore-mentions", NULL, "make no n-grams of mentions and links",
          .flag = &options.ignore_mentions},
         {"ignore-identities", NULL, "read all neutral words for groups as one word",
@@ -72,10 +61,7 @@ int main(int argc, char **argv)
          .choice = &options.calibration},
         {"inner-folds", "K", "to choose cost and calibration on, or 0 (default: 5)",
          .count = &options.inner_folds, .min = 0, .max = 20},
-        {"seed", "N", "seed of the folds and the solver (default: 1)", .count = &options.seed},
-        THREADS_OPTION_SPEC(options.threads),
         {"verbose", NULL, "report each cost tried, and the objective", .flag = &options.verbose},
-        VERDICT_OPTION_SPECS(options.verdicts),
         {0},
     };
     const struct program program = {
@@ -85,15 +71,18 @@ int main(int argc, char **argv)
         .max_operands = 1,
         .options = specs,
     };
-    struct arguments operands = program_start(&program, argc, argv);
+    const char *path = training_model_path(&training, program_start(&program, argc, argv));
     struct error err = {0};
 
-    check_usage(&options, operands.count);
+    check_usage(&options);
+    options.seed = training.seed;
+    options.threshold = training.verdicts.classifier.threshold;
     if (kinds != NULL)
         options.unused_patterns = patterns_not_among(kinds);
 
-    bool ok = options.folds > 0 ? svm_cross_validate(&options, program_output(), &err)
-                                : svm_train(&options, operands.items[0], &err);
+    struct trainer *trainer = svm_trainer_open(&options, &err);
+    bool ok = trainer != NULL && train_stream(trainer, &training, path, program_output(), &err);
 
+    trainer_close(trainer);
     return program_finish(ok, &err);
 }

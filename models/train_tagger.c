@@ -4,7 +4,7 @@
 #include "common/base/memory.h"
 #include "common/base/random.h"
 #include "common/bytes/source.h"
-#include "common/language/analysis/post.h"
+#include "common/language/analysis/parse.h"
 #include "common/language/spanish/sound.h"
 #include "filters/cli/program.h"
 
@@ -105,7 +105,7 @@ static enum word_class broadly(enum word_class class)
 }
 
 static void score_sentence(struct lesson *lesson, const struct sentence *sentence,
-                           const struct post *post)
+                           const struct parse *post)
 {
     size_t token = 0;
 
@@ -118,7 +118,7 @@ static void score_sentence(struct lesson *lesson, const struct sentence *sentenc
 }
 
 static void learn_sentence(struct lesson *lesson, const struct sentence *sentence,
-                           struct post *post)
+                           struct parse *post)
 {
     size_t token = 0;
 
@@ -150,7 +150,7 @@ static void read_treebank(struct analyser *analyser, struct span treebank, bool 
         for (struct span rest = treebank; rest.len > 0;) {
             read_sentence(&rest, manner, sentence);
             buffer_reserve(&sentence->text, TEXT_SLACK);
-            struct post *post = analyse(analyser, buffer_span(&sentence->text));
+            struct parse *post = analyse(analyser, buffer_span(&sentence->text));
 
             if (scoring)
                 score_sentence(lesson, sentence, post);
@@ -222,15 +222,17 @@ static bool train(const struct lesson *lesson, const char *path, struct error *e
 
 static bool run(const char *model, struct error *err)
 {
-    struct analyser *analyser = analyser_open(NULL, 0, model == NULL, err);
+    struct spanish spanish = {0};
     struct lesson lesson = {0};
     struct source source;
-    bool ok = source_open(&source, NULL, NULL, err) && analyser != NULL;
+    bool ok = source_open(&source, NULL, NULL, err)
+        && spanish_open(&spanish, (struct arguments){0}, model == NULL, err);
+    struct analyser analyser = analyser_new(&spanish);
 
     while (ok && !source.ended)
         ok = source_fill(&source, err);
     if (ok)
-        read_treebank(analyser, source_unread(&source), model == NULL, &lesson);
+        read_treebank(&analyser, source_unread(&source), model == NULL, &lesson);
     if (ok && lesson.count + lesson.tokens == 0)
         ok = error_at(err, source.name, 0, "no tagged words; give a CoNLL-U treebank");
     if (ok && model == NULL)
@@ -240,7 +242,8 @@ static bool run(const char *model, struct error *err)
     ok = ok && (model == NULL || train(&lesson, model, err));
     free(lesson.examples);
     source_close(&source);
-    analyser_close(analyser);
+    analyser_free(&analyser);
+    spanish_close(&spanish);
     return ok;
 }
 

@@ -30,6 +30,12 @@ uint32_t names_add(struct names *names, struct span name)
     return slot->value - 1;
 }
 
+void names_add_all(struct names *names, const struct names *more)
+{
+    for (uint32_t i = 0; i < more->count; i++)
+        names_add(names, names_get(more, i));
+}
+
 uint32_t names_find(const struct names *names, struct span name)
 {
     if (names->count == 0)

@@ -19,6 +19,8 @@ struct names {
 /* Returns the name's number, which equals the old count if the name is new. */
 uint32_t names_add(struct names *names, struct span name);
 
+void names_add_all(struct names *names, const struct names *more);
+
 /* Returns the name's number, or NAME_MISSING. */
 uint32_t names_find(const struct names *names, struct span name);
 

@@ -6,9 +6,7 @@
 #include <unistd.h>
 
 #include "common/base/file.h"
-#include "common/base/parallel.h"
 #include "common/base/utf8.h"
-#include "common/bytes/courier.h"
 
 /* The most that Linux grants without privilege. With the default 64 KB, stages that share a
  * core would take turns every few dozen rows. */
@@ -18,23 +16,6 @@ struct output output_open(int fd, const char *name)
 {
     fcntl(fd, F_SETPIPE_SZ, PIPE_CAPACITY); /* fails harmlessly on anything but a pipe */
     return (struct output){.fd = fd, .name = name, .guarded = isatty(fd)};
-}
-
-void output_write_behind(struct output *out)
-{
-    if (!out->guarded && parallel_cores() > 1)
-        out->courier = courier_start(out->fd);
-}
-
-bool output_send_block(struct output *out, struct error *err)
-{
-    if (out->courier == NULL)
-        return output_flush(out, err);
-    /* Each handing over wakes a thread, so it waits for a larger block. */
-    if (out->committed < PIPE_CAPACITY / 4)
-        return true;
-    out->committed = 0;
-    return courier_send(out->courier, &out->pending) || error_errno(err, out->name, "write");
 }
 
 /* A post could otherwise clear the screen, or write over the verdict beside it. */
@@ -60,17 +41,20 @@ static bool write_guarded(int fd, struct span text)
     return ok;
 }
 
-bool output_flush(struct output *out, struct error *err)
+bool output_write(struct output *out, struct span records, bool idle, struct error *err)
+{
+    if (out->outlet != NULL)
+        return out->outlet->take(out->outlet, records, idle, err);
+    return (out->guarded ? write_guarded : write_fully)(out->fd, records)
+        || error_errno(err, out->name, "write");
+}
+
+static bool send_committed(struct output *out, bool idle, struct error *err)
 {
     size_t whole = out->committed;
 
-    if (out->courier != NULL && !courier_wait(out->courier))
-        return error_errno(err, out->name, "write");
-    if (whole == 0)
-        return true;
-    bool ok = (out->guarded ? write_guarded : write_fully)(out->fd,
-                                                           (struct span){out->pending.data, whole})
-        || error_errno(err, out->name, "write");
+    buffer_reserve(&out->pending, OUTLET_SLACK);
+    bool ok = output_write(out, (struct span){out->pending.data, whole}, idle, err);
 
     out->committed = 0;
     out->pending.len -= whole;
@@ -78,10 +62,18 @@ bool output_flush(struct output *out, struct error *err)
     return ok;
 }
 
+bool output_send_block(struct output *out, struct error *err)
+{
+    return send_committed(out, false, err);
+}
+
+bool output_flush(struct output *out, struct error *err)
+{
+    return send_committed(out, true, err);
+}
+
 static void release(struct output *out)
 {
-    courier_stop(out->courier);
-    out->courier = NULL;
     out->committed = 0;
     buffer_free(&out->pending);
 }

@@ -6,13 +6,21 @@
 #include "common/base/buffer.h"
 #include "common/base/error.h"
 
+enum { OUTLET_SLACK = 64 };
+
+/* Takes whole records in place of a file, with OUTLET_SLACK readable bytes after them. `idle` says
+ * that no more are at hand. */
+struct outlet {
+    bool (*take)(struct outlet *outlet, struct span records, bool idle, struct error *err);
+};
+
 struct output {
     int fd;
     const char *name;
     struct buffer pending;
     size_t committed; /* how much of pending is whole records */
     bool guarded;     /* a terminal: control characters but tabs and line ends are shown as ? */
-    struct courier *courier; /* may be NULL */
+    struct outlet *outlet; /* NULL: records go to fd */
 };
 
 /* Large enough to make system calls rare, small enough to stay in the cache. */
@@ -21,9 +29,8 @@ enum { OUTPUT_BLOCK = 128 * 1024 };
 /* fd and name are borrowed. */
 struct output output_open(int fd, const char *name);
 
-/* For a filter that writes far more than it reads: full blocks are written by a second thread,
- * if there is a core for one. */
-void output_write_behind(struct output *out);
+/* Writes whole records at once, without copying them. Nothing may be pending. */
+MUST_USE bool output_write(struct output *out, struct span records, bool idle, struct error *err);
 
 MUST_USE bool output_send_block(struct output *out, struct error *err);
 

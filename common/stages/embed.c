@@ -5,8 +5,8 @@
 #include "common/base/hash.h"
 #include "common/base/memory.h"
 #include "common/base/notice.h"
+#include "common/formats/stream/post_reader.h"
 #include "common/formats/stream/relay.h"
-#include "common/learning/core/words.h"
 #include "common/learning/vectors/sentence.h"
 
 enum { CACHE_BYTES = 48 * 1024 * 1024 };
@@ -24,9 +24,10 @@ struct embedder {
     struct sentence_encoder encoder;
     struct cells *cells;
     struct relay relay;
-    struct words words;
+    struct needs needs;
+    struct post_reader reader;
 
-    uint32_t split_column; /* NO_COLUMN: use `words` */
+    uint32_t split_column; /* NO_COLUMN: use the post's words */
     struct buffer scratch;
     struct span *pieces;
     size_t pieces_capacity;
@@ -82,18 +83,25 @@ static size_t cut_at_spaces(struct embedder *embedder, struct span text)
     return count;
 }
 
+static size_t take_words(struct embedder *embedder, const struct post *post)
+{
+    RESERVE(embedder->pieces, embedder->pieces_capacity, post->ntokens);
+    for (size_t i = 0; i < post->ntokens; i++)
+        embedder->pieces[i] = post->tokens[i].word;
+    return post->ntokens;
+}
+
 static bool encode_row(struct embedder *embedder, const struct stream *in, struct error *err)
 {
-    struct words *words = &embedder->words;
+    bool split = embedder->split_column != NO_COLUMN;
     struct span text;
 
-    if (embedder->split_column == NO_COLUMN)
-        return words_read(words, in, err)
-            && sentence_encode(&embedder->encoder, words->layers[LAYER_WORD], words->count, err);
-    if (!stream_text(in, embedder->split_column, &embedder->scratch, &text, err))
+    if (split ? !stream_text(in, embedder->split_column, &embedder->scratch, &text, err)
+              : !post_read_row(&embedder->reader, in, err))
         return false;
 
-    size_t count = cut_at_spaces(embedder, text);
+    size_t count =
+        split ? cut_at_spaces(embedder, text) : take_words(embedder, &embedder->reader.post);
 
     return sentence_encode(&embedder->encoder, embedder->pieces, count, err);
 }
@@ -103,7 +111,7 @@ static bool put_header(struct embedder *embedder, const struct stream *in, const
 {
     const struct vectors *vectors = embedder->encoder.vectors;
     uint64_t fingerprint = vectors->fingerprint;
-    const char *words = embedder->words.source == WORDS_FROM_UMUSTATS ? "tok" : "text";
+    const char *words = embedder->needs.tokens == TOKENS_ANALYSED ? "tok" : "text";
     struct names added = {0};
 
     if (split != NULL) {
@@ -117,7 +125,8 @@ static bool put_header(struct embedder *embedder, const struct stream *in, const
         names_add(&added, span_of(name));
     }
 
-    bool ok = relay_header(&embedder->relay, in, &added, NULL, out, err);
+    bool ok = relay_choose(&embedder->relay, in, NULL, err)
+        && relay_put_header(&embedder->relay, in, &added, out, err);
 
     names_free(&added);
     return ok;
@@ -126,12 +135,13 @@ static bool put_header(struct embedder *embedder, const struct stream *in, const
 bool embed_stream(struct stream *in, const struct vectors *vectors, const char *split,
                   struct output *out, struct error *err)
 {
-    struct embedder embedder = {.cells = make_cells(), .split_column = NO_COLUMN};
+    struct embedder embedder = {
+        .cells = make_cells(), .needs.tokens = tokens_offered(in), .split_column = NO_COLUMN};
 
     sentence_encoder_init(&embedder.encoder, vectors, CACHE_BYTES);
 
     bool ok = (split != NULL ? stream_require(in, split, &embedder.split_column, err)
-                             : words_bind(&embedder.words, word_source_of(in), 0, in, err))
+                             : post_reader_open(&embedder.reader, &embedder.needs, in, err))
         && put_header(&embedder, in, split, out, err);
 
     while (ok && stream_next(in, err) && encode_row(&embedder, in, err)) {
@@ -142,7 +152,7 @@ bool embed_stream(struct stream *in, const struct vectors *vectors, const char *
     }
     sentence_encoder_free(&embedder.encoder);
     relay_free(&embedder.relay);
-    words_free(&embedder.words);
+    post_reader_close(&embedder.reader);
     buffer_free(&embedder.scratch);
     free(embedder.pieces);
     free(embedder.cells);

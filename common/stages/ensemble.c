@@ -1,12 +1,14 @@
 #include "common/stages/ensemble.h"
 
 #include "common/base/memory.h"
+#include "common/formats/stream/post_reader.h"
+#include "common/formats/stream/verdict_reader.h"
 
 /* Keeps the score finite, and is too small to show in a probability. */
 static const double MARGIN = 1e-7;
 
 struct voter {
-    uint32_t probability, note; /* columns; the second may be NO_COLUMN */
+    struct verdict_reader reader;
     double weight;
 };
 
@@ -14,6 +16,11 @@ struct panel {
     struct voter *voters;
     size_t count, capacity;
     double total_weight;
+
+    double threshold;
+    uint32_t note_column;
+    double *probabilities, *scores, *votes; /* by output */
+    uint32_t *choices;
 };
 
 bool ensemble_parse_member(const char *text, struct ensemble_member *member)
@@ -36,27 +43,33 @@ static uint32_t prefixed_column(const struct stream *in, struct span prefix, con
 static bool seat(struct panel *panel, const struct stream *in, struct ensemble_member member,
                  struct error *err)
 {
-    struct voter voter = {prefixed_column(in, member.prefix, "probability"),
-                          prefixed_column(in, member.prefix, "note"), member.weight};
-
-    if (voter.probability == NO_COLUMN)
-        return error_at(err, in->name, 1,
-                        "no column \"%.*sprobability\"; run a predictor with --prefix '%.*s' first",
-                        SPAN_QUOTED(member.prefix), SPAN_QUOTED(member.prefix));
     RESERVE(panel->voters, panel->capacity, panel->count + 1);
-    panel->voters[panel->count++] = voter;
-    panel->total_weight += voter.weight;
-    return true;
+
+    struct voter *voter = &panel->voters[panel->count++];
+
+    voter->weight = member.weight;
+    panel->total_weight += member.weight;
+    return verdict_reader_open(&voter->reader, in, member.prefix, err)
+        && (task_equal(&voter->reader.task, &panel->voters[0].reader.task)
+            || error_at(err, in->name, 1,
+                        "the predictor \"%.*s\" has other labels or classes than the first; train "
+                        "them on the same task",
+                        SPAN_QUOTED(member.prefix)));
 }
 
-/* A user's column may be called fraud_probability, but will hardly come with the other three.
- * Those under "input." are an earlier run's, moved aside. */
+/* A user's column may be called fraud_note, but will hardly come with a predictor's others. Those
+ * under "input." are an earlier run's, moved aside. */
 static bool is_predictor(const struct stream *in, struct span prefix)
 {
-    return prefix.len > 0 && !span_starts(prefix, "input.")
-        && prefixed_column(in, prefix, "prediction") != NO_COLUMN
-        && prefixed_column(in, prefix, "score") != NO_COLUMN
-        && prefixed_column(in, prefix, "note") != NO_COLUMN;
+    struct verdict_reader trial = {0};
+    struct error absent = {0};
+    bool found = prefix.len > 0 && !span_starts(prefix, "input.")
+        && verdict_reader_open(&trial, in, prefix, &absent)
+        && trial.prediction_columns[0] != NO_COLUMN
+        && (!task_is_simple(&trial.task) || prefixed_column(in, prefix, "score") != NO_COLUMN);
+
+    verdict_reader_close(&trial);
+    return found;
 }
 
 static bool seat_all(struct panel *panel, const struct stream *in, struct error *err)
@@ -64,9 +77,9 @@ static bool seat_all(struct panel *panel, const struct stream *in, struct error 
     for (uint32_t column = 0; column < in->columns.count; column++) {
         struct span prefix = names_get(&in->columns, column);
 
-        if (!span_ends(prefix, "probability"))
+        if (!span_ends(prefix, "note"))
             continue;
-        prefix.len -= strlen("probability");
+        prefix.len -= strlen("note");
         if (is_predictor(in, prefix) && !seat(panel, in, (struct ensemble_member){prefix, 1}, err))
             return false;
     }
@@ -76,68 +89,101 @@ static bool seat_all(struct panel *panel, const struct stream *in, struct error 
                     panel->count == 0 ? "no predictor" : "only one predictor");
 }
 
-static bool mean_probability(const struct panel *panel, const struct stream *in, double *mean,
-                             struct error *err)
+static void count_votes(struct panel *panel, const struct voter *voter)
 {
-    *mean = 0;
-    for (size_t i = 0; i < panel->count; i++) {
-        uint32_t column = panel->voters[i].probability;
-        double probability;
+    const struct task *task = &voter->reader.task;
+    const struct result *result = &voter->reader.result;
 
-        if (!stream_number(in, column, &probability, err))
+    for (size_t k = 0; k < task->noutputs; k++)
+        panel->probabilities[k] += result->probabilities[k] * voter->weight / panel->total_weight;
+    for (size_t h = 0; h < task->nheads; h++)
+        if (!head_is_binary(&task->heads[h]))
+            panel->votes[task->heads[h].first + result->choices[h]] += voter->weight;
+}
+
+/* Each member has tuned its choice of class to the metric, which the likeliest class would undo.
+ * So the members vote, and the probabilities break a tie. */
+static uint32_t choose(const struct panel *panel, const struct head *head)
+{
+    const double *chances = panel->probabilities + head->first, *votes = panel->votes + head->first;
+    uint32_t best = 0;
+
+    if (head_is_binary(head))
+        return chances[0] >= panel->threshold;
+    for (uint32_t k = 1; k < head->width; k++)
+        if (votes[k] > votes[best] || (votes[k] == votes[best] && chances[k] > chances[best]))
+            best = k;
+    return best;
+}
+
+static bool decide(struct panel *panel, const struct stream *in, struct result *result,
+                   struct error *err)
+{
+    const struct task *task = &panel->voters[0].reader.task;
+
+    *result =
+        (struct result){panel->scores, panel->probabilities, panel->choices, .note = NOTE_NONE};
+    memset(panel->probabilities, 0, task->noutputs * sizeof *panel->probabilities);
+    memset(panel->votes, 0, task->noutputs * sizeof *panel->votes);
+    for (struct voter *voter = panel->voters; voter < panel->voters + panel->count; voter++) {
+        if (!verdict_read_row(&voter->reader, in, err))
             return false;
-        if (probability < 0 || probability > 1)
-            return error_at(
-                err, in->name, in->line_number, "%.*s is %.*s; a probability lies between 0 and 1",
-                SPAN_QUOTED(names_get(&in->columns, column)), SPAN_QUOTED(in->cells[column]));
-        *mean += probability * panel->voters[i].weight / panel->total_weight;
+        if (result->note == NOTE_NONE || !voter->reader.has_verdict)
+            result->note = voter->reader.result.note;
+        count_votes(panel, voter);
     }
+    if (row_is_set_aside(in, panel->note_column))
+        result->note = NOTE_ERROR;
+    for (size_t k = 0; k < task->noutputs; k++) {
+        double mean = fmin(fmax(panel->probabilities[k], MARGIN), 1 - MARGIN);
+
+        panel->scores[k] = log(mean / (1 - mean));
+        panel->probabilities[k] = rint(sigmoid(panel->scores[k]) * 1e6) / 1e6;
+    }
+    for (size_t h = 0; h < task->nheads; h++)
+        panel->choices[h] = choose(panel, &task->heads[h]);
     return true;
 }
 
-static struct span first_note(const struct panel *panel, const struct stream *in)
+static bool vote(struct panel *panel, struct stream *in, struct verdict_writer *writer,
+                 struct output *out, struct error *err)
 {
-    for (size_t i = 0; i < panel->count; i++) {
-        uint32_t column = panel->voters[i].note;
+    const struct task *task = &panel->voters[0].reader.task;
+    struct result result;
+    bool ok = verdict_writer_start(writer, in, task, NULL, out, err);
 
-        if (column != NO_COLUMN && in->cells[column].len > 0)
-            return in->cells[column];
+    panel->probabilities = allocate(task->noutputs, sizeof *panel->probabilities);
+    panel->scores = allocate(task->noutputs, sizeof *panel->scores);
+    panel->votes = allocate(task->noutputs, sizeof *panel->votes);
+    panel->choices = allocate(task->nheads, sizeof *panel->choices);
+    while (ok && stream_next(in, err) && decide(panel, in, &result, err)) {
+        relay_row(&writer->relay, in, &out->pending);
+        verdict_put(writer, &result, 0, &out->pending);
+        ok = output_end_row(out, err);
     }
-    return SPAN("");
-}
-
-static bool vote(const struct panel *panel, struct stream *in, struct verdicts *verdicts,
-                 struct error *err)
-{
-    const struct calibration calibration = {.slope = 1, .threshold = ENSEMBLE_THRESHOLD};
-    double mean;
-
-    while (stream_next(in, err) && mean_probability(panel, in, &mean, err)) {
-        struct buffer *row = &verdicts->out->pending;
-
-        mean = fmin(fmax(mean, MARGIN), 1 - MARGIN);
-        verdicts_put_current(verdicts, in, &calibration, log(mean / (1 - mean)));
-        /* The note comes last. The members may have seen features that are now dropped. */
-        if (span_ends(buffer_span(row), "\t"))
-            buffer_put(row, first_note(panel, in));
-        if (!output_end_row(verdicts->out, err))
-            break;
-    }
+    free(panel->probabilities);
+    free(panel->scores);
+    free(panel->votes);
+    free(panel->choices);
     return !error_is_set(err);
 }
 
 bool ensemble_rows(struct stream *in, const struct ensemble_member *members, size_t count,
                    const struct verdict_options *options, struct output *out, struct error *err)
 {
-    struct panel panel = {0};
-    struct verdicts verdicts = {0};
+    double threshold = options->classifier.threshold;
+    struct panel panel = {.threshold = threshold >= 0 ? threshold : ENSEMBLE_THRESHOLD,
+                          .note_column = stream_column(in, "note")};
+    struct verdict_writer writer = {0};
     bool ok = count > 0 || seat_all(&panel, in, err);
 
     for (size_t i = 0; ok && i < count; i++)
         ok = seat(&panel, in, members[i], err);
-    ok = ok && verdicts_open(&verdicts, in, options, NULL, out, err)
-        && vote(&panel, in, &verdicts, err);
-    verdicts_free(&verdicts);
+    ok =
+        ok && verdict_writer_open(&writer, in, options, err) && vote(&panel, in, &writer, out, err);
+    verdict_writer_close(&writer);
+    for (size_t i = 0; i < panel.count; i++)
+        verdict_reader_close(&panel.voters[i].reader);
     free(panel.voters);
     return ok;
 }

@@ -2,7 +2,7 @@
 #ifndef COMMON_STAGES_ENSEMBLE_H
 #define COMMON_STAGES_ENSEMBLE_H
 
-#include "common/learning/core/verdict.h"
+#include "common/formats/stream/verdict_writer.h"
 
 /* For calibrated probabilities, F1 is highest when the threshold is half of that highest F1
  * (Lipton, Elkan and Naryanaswamy 2014), and good models of this task score about 0.8. */

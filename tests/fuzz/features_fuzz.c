@@ -15,7 +15,7 @@ static size_t count_byte(struct span text, char byte)
 
 static struct buffer row_of(struct extractor *extractor, struct span text)
 {
-    const struct post *post = extract(extractor, text);
+    const struct parse *post = extract(extractor, text);
     struct buffer row = {0}, views = {0};
 
     put_token_rows(&views, SPAN("1"), post);

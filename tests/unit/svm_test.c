@@ -96,9 +96,9 @@ static bool is_well_formed(const char *name)
     return ngram_take(&rest, &ngram);
 }
 
-static struct term term_of(const char *word)
+static struct gram_term term_of(const char *word)
 {
-    struct term term = {0};
+    struct gram_term term = {0};
 
     for (int view = 0; view < NVIEWS; view++) {
         struct span text = span_after(span_of(word), (size_t)view);
@@ -110,8 +110,8 @@ static struct term term_of(const char *word)
 
 static void a_name_gives_back_its_key(void **state)
 {
-    const struct term terms[] = {term_of(PADDED("abcdefghij")), term_of(PADDED("klmnopqrst")),
-                                 term_of(PADDED("uvwxyz0123"))};
+    const struct gram_term terms[] = {term_of(PADDED("abcdefghij")), term_of(PADDED("klmnopqrst")),
+                                      term_of(PADDED("uvwxyz0123"))};
     struct buffer names = {0};
     struct ngram ngram;
 
@@ -157,7 +157,7 @@ static void every_weight_is_found_however_full_the_cache(void **state)
         buffer_reserve(&word, 2 * (size_t)WORD_SLACK);
         buffer_printf(&word, "palabra%zu", i);
 
-        struct term term = term_of(buffer_string(&word));
+        struct gram_term term = term_of(buffer_string(&word));
 
         assert_true(lookup_word(&lookup, &term) == (i < model.nngrams ? (double)i : 0));
     }

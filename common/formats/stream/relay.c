@@ -42,17 +42,20 @@ static void put_header(struct buffer *out, const struct relay *relay, const stru
     }
 }
 
-bool relay_header(struct relay *relay, const struct stream *in, const struct names *added,
-                  bool (*drop)(struct span name), struct output *out, struct error *err)
+bool relay_choose(struct relay *relay, const struct stream *in, bool (*drop)(struct span name),
+                  struct error *err)
 {
     *relay = (struct relay){.kept = allocate(in->columns.count, sizeof *relay->kept)};
     for (uint32_t column = 0; column < in->columns.count; column++)
         if (drop == NULL || !drop(names_get(&in->columns, column)))
             relay->kept[relay->nkept++] = column;
-    if (relay->nkept == 0)
-        return error_at(err, in->name, 1, "no column to pass on, not even \"id\"; add one");
-    if (out == NULL)
-        return true;
+    return relay->nkept > 0
+        || error_at(err, in->name, 1, "no column to pass on, not even \"id\"; add one");
+}
+
+bool relay_put_header(const struct relay *relay, const struct stream *in, const struct names *added,
+                      struct output *out, struct error *err)
+{
     put_header(&out->pending, relay, in, added);
     return output_end_row(out, err);
 }

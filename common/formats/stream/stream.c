@@ -30,11 +30,9 @@ static void refuse_unterminated(const struct stream *in, struct error *err)
                      "write it again, or pass a file of your own through normalize");
 }
 
-static bool next_line(struct stream *in, struct error *err)
+static bool await_line(struct stream *in, const char **end, struct error *err)
 {
-    const char *end;
-
-    while ((end = find_line_end(in)) == NULL) {
+    while ((*end = find_line_end(in)) == NULL) {
         if (in->source.ended) {
             refuse_unterminated(in, err);
             return false;
@@ -45,23 +43,40 @@ static bool next_line(struct stream *in, struct error *err)
         if (!source_fill(&in->source, err))
             return false;
     }
+    in->searched = 0;
+    return true;
+}
+
+bool stream_next_lines(struct stream *in, struct span *lines, struct error *err)
+{
+    const char *end;
+
+    if (!await_line(in, &end, err))
+        return false;
+    *lines = source_unread(&in->source);
+    end = memrchr(end, '\n', (size_t)(span_end(*lines) - end));
+    *lines = span_between(lines->data, end + 1);
+    in->source.taken += lines->len;
+    return true;
+}
+
+static bool next_line(struct stream *in, struct error *err)
+{
+    const char *end;
+
+    if (!await_line(in, &end, err))
+        return false;
     in->line = span_between(source_unread(&in->source).data, end);
     in->source.taken += in->line.len + 1;
-    in->searched = 0;
     in->line_number++;
     /* A carriage return in text is escaped, so a bare one was added by an editor. */
     in->line.len -= span_ends(in->line, "\r");
     return true;
 }
 
-bool stream_would_block(struct stream *in)
+bool stream_is_idle(struct stream *in)
 {
-    struct error left_for_stream_next = {0};
-
-    while (find_line_end(in) == NULL && !in->source.ended && in->searched <= STREAM_MAX_LINE)
-        if (!source_await(&in->source, 0) || !source_fill(&in->source, &left_for_stream_next))
-            return true;
-    return false;
+    return find_line_end(in) == NULL && !source_await(&in->source, 0);
 }
 
 /* Returns the number of cells in the line, and fills in those that have a column. The work is
@@ -135,12 +150,16 @@ bool stream_next(struct stream *in, struct error *err)
                                               : "write a line break in text as \\n");
 }
 
-static bool read_header(struct stream *in, struct error *err)
+static void make_cells(struct stream *in, size_t count)
 {
-    if (!next_line(in, err))
-        return !error_is_set(err)
-            && error_at(err, in->name, 1,
-                        "the input is empty, without even a header; pipe in normalize's output");
+    in->cells = allocate(count, sizeof *in->cells);
+    in->nonzero = allocate(count, sizeof *in->nonzero);
+    for (size_t column = 0; column < count; column++)
+        in->cells[column] = (struct span){ZERO, 1};
+}
+
+static bool parse_header(struct stream *in, struct error *err)
+{
     struct span rest = without_byte_order_mark(in->line);
     size_t count = count_cells(rest);
 
@@ -149,8 +168,7 @@ static bool read_header(struct stream *in, struct error *err)
     if (count > STREAM_MAX_COLUMNS)
         return error_at(err, in->name, 1, "%zu columns, but the limit is %d; drop some", count,
                         STREAM_MAX_COLUMNS);
-    in->cells = allocate(count, sizeof *in->cells);
-    in->nonzero = allocate(count, sizeof *in->nonzero);
+    make_cells(in, count);
     for (uint32_t column = 0; column < count; column++) {
         struct span name = span_cut(&rest, '\t');
 
@@ -158,9 +176,17 @@ static bool read_header(struct stream *in, struct error *err)
             return error_at(err, in->name, 1,
                             "two columns are named \"%.*s\"; rename one, or run normalize first",
                             SPAN_QUOTED(name));
-        in->cells[column] = (struct span){ZERO, 1};
     }
     return true;
+}
+
+static bool read_header(struct stream *in, struct error *err)
+{
+    if (next_line(in, err))
+        return parse_header(in, err);
+    return !error_is_set(err)
+        && error_at(err, in->name, 1,
+                    "the input is empty, without even a header; pipe in normalize's output");
 }
 
 struct stream *stream_open(const char *path, struct output *tied, struct error *err)
@@ -175,12 +201,41 @@ struct stream *stream_open(const char *path, struct output *tied, struct error *
     return NULL;
 }
 
+struct stream *stream_of_header(const char *name, struct span header, struct error *err)
+{
+    struct stream *in = allocate(1, sizeof *in);
+
+    *in = (struct stream){.name = name, .line_number = 1, .line = header, .source.ended = true};
+    if (parse_header(in, err))
+        return in;
+    stream_close(in);
+    return NULL;
+}
+
+struct stream *stream_twin(const struct stream *in)
+{
+    struct stream *twin = allocate(1, sizeof *twin);
+
+    *twin = (struct stream){.name = in->name, .columns = in->columns, .is_twin = true};
+    make_cells(twin, in->columns.count);
+    return twin;
+}
+
+void stream_give(struct stream *twin, struct span lines, size_t lines_before)
+{
+    twin->source = (struct source){.block = {(char *)lines.data, lines.len}, .ended = true};
+    twin->searched = 0;
+    twin->line_number = lines_before;
+}
+
 void stream_close(struct stream *in)
 {
     if (in == NULL)
         return;
-    source_close(&in->source);
-    names_free(&in->columns);
+    if (!in->is_twin) {
+        source_close(&in->source);
+        names_free(&in->columns);
+    }
     free(in->cells);
     free(in->nonzero);
     free(in);

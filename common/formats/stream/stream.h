@@ -25,7 +25,7 @@ struct stream {
     size_t line_number;
     struct names columns; /* as the header has them, still escaped */
 
-    /* The current row, valid until the next call of stream_next or stream_would_block.
+    /* The current row, valid until the next call of stream_next.
      * SOURCE_SLACK bytes after any cell may be loaded. */
     struct span line;   /* without its line end */
     struct span *cells; /* one a column, still escaped */
@@ -33,6 +33,7 @@ struct stream {
     size_t nnonzero;
 
     struct source source;
+    bool is_twin;
     size_t searched; /* unread bytes known to hold no line end */
 };
 
@@ -43,11 +44,24 @@ struct stream *stream_open(const char *path, struct output *tied, struct error *
 /* Accepts NULL. */
 void stream_close(struct stream *in);
 
+/* A stream with this header and no rows yet. The name is borrowed. NULL as for stream_open. */
+struct stream *stream_of_header(const char *name, struct span header, struct error *err);
+
+/* A second reader of a stream's columns, for another thread. Close it before the original. */
+struct stream *stream_twin(const struct stream *in);
+
+/* Gives a twin some whole lines to read, which it borrows. SOURCE_SLACK bytes must follow them. */
+void stream_give(struct stream *twin, struct span lines, size_t lines_before);
+
+/* Takes all the whole lines that have arrived, waiting for one at least. They are valid until the
+ * next call, and the caller adds them to line_number. False as for stream_next. */
+MUST_USE bool stream_next_lines(struct stream *in, struct span *lines, struct error *err);
+
 /* Moves to the next row. False at the end, and on failure, which sets err. */
 MUST_USE bool stream_next(struct stream *in, struct error *err);
 
-/* Whether stream_next would have to wait: the moment to answer a batch that is not full. */
-bool stream_would_block(struct stream *in);
+/* Whether no whole line is at hand or on its way: the moment to answer all that has come. */
+bool stream_is_idle(struct stream *in);
 
 /* A column's number, or NO_COLUMN. */
 uint32_t stream_column(const struct stream *in, const char *name);
@@ -80,6 +94,11 @@ MUST_USE static inline bool stream_number(const struct stream *in, uint32_t colu
 static inline bool column_is_feature(struct span name)
 {
     return span_starts(name, "lf.") || span_starts(name, "emb.");
+}
+
+static inline bool column_is_for_learners(struct span name)
+{
+    return column_is_feature(name) || span_starts(name, "tok.");
 }
 
 #endif

@@ -1,60 +1,66 @@
 #include "common/base/file.h"
 #include "common/base/memory.h"
-#include "common/language/analysis/post.h"
+#include "common/language/analysis/parse.h"
 
-static struct lexicon *load_lists(const char *const *extra, size_t nextra, struct error *err)
+static struct lexicon *load_lists(struct arguments extra, struct error *err)
 {
-    const char **directories = allocate(nextra + 1, sizeof *directories);
+    const char **directories = allocate(extra.count + 1, sizeof *directories);
     char *ours = data_path("lexicons");
 
     directories[0] = ours;
-    for (size_t i = 0; i < nextra; i++)
-        directories[i + 1] = extra[i];
-    struct lexicon *lexicon = lexicon_load(directories, nextra + 1, err);
+    for (size_t i = 0; i < extra.count; i++)
+        directories[i + 1] = extra.items[i];
+    struct lexicon *lexicon = lexicon_load(directories, extra.count + 1, err);
 
     free(ours);
     free(directories);
     return lexicon;
 }
 
-struct analyser *analyser_open(const char *const *directories, size_t ndirectories,
-                               bool with_tagger, struct error *err)
+bool spanish_open(struct spanish *spanish, struct arguments directories, bool with_tagger,
+                  struct error *err)
 {
-    struct analyser *analyser = allocate(1, sizeof *analyser);
     char *forms = data_path("models/forms.table");
     char *tagger = data_path("models/tagger.model");
-    bool ok = dictionary_open(&analyser->dictionary, forms, err)
-        && (!with_tagger || tagger_open(&analyser->tagger, tagger, err))
-        && (analyser->lexicon = load_lists(directories, ndirectories, err)) != NULL;
+
+    *spanish = (struct spanish){0};
+
+    bool ok = dictionary_open(&spanish->dictionary, forms, err)
+        && (!with_tagger || tagger_open(&spanish->tagger, tagger, err))
+        && (spanish->lexicon = load_lists(directories, err)) != NULL;
 
     free(forms);
     free(tagger);
-    if (!ok) {
-        analyser_close(analyser);
-        return NULL;
-    }
-    analyser->cache.resolver = (struct resolver){&analyser->dictionary, analyser->lexicon, NULL};
-    return analyser;
+    return ok;
 }
 
-void analyser_close(struct analyser *analyser)
+void spanish_close(struct spanish *spanish)
 {
-    if (analyser == NULL)
-        return;
+    lexicon_free(spanish->lexicon);
+    tagger_close(&spanish->tagger);
+    dictionary_close(&spanish->dictionary);
+}
+
+struct analyser analyser_new(const struct spanish *spanish)
+{
+    return (struct analyser){
+        .spanish = spanish,
+        .cache.resolver = {.dictionary = &spanish->dictionary, .lexicon = spanish->lexicon},
+    };
+}
+
+void analyser_free(struct analyser *analyser)
+{
     word_cache_free(&analyser->cache);
-    lexicon_free(analyser->lexicon);
-    tagger_close(&analyser->tagger);
-    dictionary_close(&analyser->dictionary);
     tokens_free(&analyser->tokens);
     free(analyser->room);
-    free(analyser);
 }
 
-struct post *analyse(struct analyser *analyser, struct span text)
+struct parse *analyse(struct analyser *analyser, struct span text)
 {
     word_cache_trim(&analyser->cache);
     gather_terms(analyser, text);
-    if (analyser->tagger.weights != NULL)
-        disambiguate(&analyser->tagger, &analyser->post);
+    if (analyser->spanish->tagger.weights != NULL)
+        disambiguate(&analyser->spanish->tagger, &analyser->post);
     return &analyser->post;
 }

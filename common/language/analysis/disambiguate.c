@@ -1,6 +1,6 @@
 /* The tagger picks a word's class; a few rules then pick among the readings of a verb, which
  * the newspaper text that the tagger learnt from could not teach: it has almost no commands. */
-#include "common/language/analysis/post.h"
+#include "common/language/analysis/parse.h"
 
 /* Shouting says nothing about whether a word is a name. */
 static bool looks_like_name(const struct term *term)
@@ -177,7 +177,7 @@ static unsigned narrow_for_posts(const struct term *term, unsigned allowed)
     return allowed;
 }
 
-void disambiguate(const struct tagger *tagger, struct post *post)
+void disambiguate(const struct tagger *tagger, struct parse *post)
 {
     for (struct term *term = post->terms; term < post->terms + post->count; term++) {
         unsigned classes = term->word->classes;

@@ -2,7 +2,7 @@
 #include "common/base/hash.h"
 #include "common/base/memory.h"
 #include "common/base/utf8.h"
-#include "common/language/analysis/post.h"
+#include "common/language/analysis/parse.h"
 
 enum { MOST_PIECES = 16 };
 
@@ -246,7 +246,7 @@ ALWAYS_INLINE const struct token *add_next(struct gatherer *gatherer, const stru
 }
 
 /* A sentence keeps the marks, emoji, mentions and links that trail it. */
-static void mark_sentences(struct post *post)
+static void mark_sentences(struct parse *post)
 {
     bool ended = true;
 
@@ -274,14 +274,14 @@ VECTORISED static void add_terms(struct gatherer *gatherer, const struct tokens 
 
 void gather_terms(struct analyser *analyser, struct span text)
 {
-    struct post *post = &analyser->post;
+    struct parse *post = &analyser->post;
     struct gatherer gatherer;
 
     gatherer.analyser = analyser;
     gatherer.nkeys = 0;
     tokenize(text, &analyser->tokens);
     RESERVE(analyser->room, analyser->capacity, analyser->tokens.count + 2);
-    *post = (struct post){.text = text, .serial = post->serial % UINT32_MAX + 1};
+    *post = (struct parse){.text = text, .serial = post->serial % UINT32_MAX + 1};
     analyser->room[0] = BOUNDARY;
     add_terms(&gatherer, &analyser->tokens);
     post->terms = analyser->room + 1;

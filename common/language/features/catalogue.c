@@ -1,9 +1,6 @@
 #include "common/language/features/catalogue.h"
 
-#include <fnmatch.h>
-
 #include "common/base/memory.h"
-#include "common/formats/stream/escape.h"
 
 #define AS_ROW(constant, name, unit, definition) {name, definition, unit},
 
@@ -12,7 +9,7 @@ static const struct {
     enum unit unit;
 } CODED[] = {FEATURE_TABLE(AS_ROW)};
 
-static const char *const UNIT_NAMES[] = {
+const char *const UNIT_NAMES[] = {
     [PER_WORD] = "per 100 words",
     [PER_SENTENCE] = "per 100 sentences",
     [PER_CHARACTER] = "per 100 characters",
@@ -48,48 +45,18 @@ static int by_category_then_name(const void *left, const void *right)
     return a->category != b->category ? a->category - b->category : strcmp(a->name, b->name);
 }
 
-static bool fits(struct span pattern, const char *name)
-{
-    pattern = span_after(pattern, span_starts(pattern, "lf.") ? 3 : 0);
-    char *itself = string_printf("lf.%.*s", (int)pattern.len, pattern.data);
-    char *children = string_printf("%s.*", itself);
-    bool matches = fnmatch(itself, name, 0) == 0 || fnmatch(children, name, 0) == 0;
-
-    free(itself);
-    free(children);
-    return matches;
-}
-
-static bool mark_matching(const struct catalogue *catalogue, char *const *patterns, size_t count,
-                          bool mark, bool *wanted, struct error *err)
-{
-    for (size_t i = 0; i < count; i++) {
-        for (struct span rest = span_of(patterns[i]); rest.len > 0;) {
-            struct span pattern = span_trim(span_cut(&rest, ','));
-            bool matched = false;
-
-            for (size_t column = 0; column < catalogue->count; column++) {
-                if (fits(pattern, catalogue->columns[column].name)) {
-                    wanted[column] = mark;
-                    matched = true;
-                }
-            }
-            if (!matched)
-                return error_set(err, "no feature matches \"%.*s\"; see the names with --list",
-                                 SPAN_QUOTED(pattern));
-        }
-    }
-    return true;
-}
-
 static bool keep_selected(struct catalogue *catalogue, size_t nfeatures,
                           const struct selection *selection, struct error *err)
 {
     size_t all = catalogue->count;
-    bool *wanted = memset(allocate(all, sizeof *wanted), selection->nselect == 0, all);
-    bool ok = mark_matching(catalogue, selection->select, selection->nselect, true, wanted, err)
-        && mark_matching(catalogue, selection->exclude, selection->nexclude, false, wanted, err);
+    bool *wanted = allocate(all, sizeof *wanted);
 
+    for (size_t column = 0; column < all; column++)
+        names_add(&catalogue->names, span_of(catalogue->columns[column].name));
+
+    bool ok = selection_mark(selection, &catalogue->names, wanted, err);
+
+    names_clear(&catalogue->names);
     catalogue->count = 0;
     for (size_t column = 0; column < all; column++) {
         if (wanted[column])
@@ -99,8 +66,10 @@ static bool keep_selected(struct catalogue *catalogue, size_t nfeatures,
     }
     for (size_t feature = 0; feature < nfeatures; feature++)
         catalogue->column_of[feature] = catalogue->count;
-    for (size_t column = 0; column < catalogue->count; column++)
+    for (size_t column = 0; column < catalogue->count; column++) {
         catalogue->column_of[catalogue->columns[column].feature] = column;
+        names_add(&catalogue->names, span_of(catalogue->columns[column].name));
+    }
     free(wanted);
     return ok;
 }
@@ -110,8 +79,8 @@ bool catalogue_make(struct catalogue *catalogue, const struct lexicon *lexicon,
 {
     size_t all = feature_of_list(lexicon->list_names.count);
 
-    *catalogue = (struct catalogue){allocate(all, sizeof *catalogue->columns), 0,
-                                    allocate(all, sizeof *catalogue->column_of)};
+    *catalogue = (struct catalogue){.columns = allocate(all, sizeof *catalogue->columns),
+                                    .column_of = allocate(all, sizeof *catalogue->column_of)};
     for (size_t feature = 0; feature < all; feature++)
         if (feature < NCODED_FEATURES || lexicon->lists[feature - NCODED_FEATURES].is_counted)
             catalogue->columns[catalogue->count++] = describe(lexicon, feature);
@@ -133,17 +102,5 @@ void catalogue_free(struct catalogue *catalogue)
         free(catalogue->columns[i].name);
     free(catalogue->columns);
     free(catalogue->column_of);
-}
-
-void catalogue_print(const struct catalogue *catalogue, struct buffer *out)
-{
-    buffer_puts(out, "name\tcategory\tunit\tdefinition\n");
-    for (size_t i = 0; i < catalogue->count; i++) {
-        const struct column *column = &catalogue->columns[i];
-
-        buffer_printf(out, "%s\t%s\t%s\t", column->name, CATEGORIES[column->category],
-                      UNIT_NAMES[column->unit]);
-        cell_put(out, span_of(column->definition));
-        buffer_putc(out, '\n');
-    }
+    names_free(&catalogue->names);
 }

@@ -3,10 +3,13 @@
 #ifndef COMMON_LANGUAGE_FEATURES_CATALOGUE_H
 #define COMMON_LANGUAGE_FEATURES_CATALOGUE_H
 
+#include "common/base/patterns.h"
 #include "common/language/features/table.h"
 #include "common/language/lexicon/lexicon.h"
 
 enum unit { PER_WORD, PER_SENTENCE, PER_CHARACTER, COUNT, VALUE };
+
+extern const char *const UNIT_NAMES[]; /* "per 100 words" */
 
 struct column {
     char *name; /* "lf.feelings.insult" */
@@ -16,16 +19,10 @@ struct column {
     uint16_t feature; /* an enum feature, or NCODED_FEATURES plus a list's number */
 };
 
-/* Shell patterns, separated by commas, that a name or its start up to a dot must match, with or
- * without "lf.". No patterns to select means all. */
-struct selection {
-    char *const *select, *const *exclude;
-    size_t nselect, nexclude;
-};
-
 struct catalogue {
     struct column *columns;
     size_t count;
+    struct names names;  /* of the columns */
     uint16_t *column_of; /* by feature; `count`, a column that is never shown, if not selected */
 };
 
@@ -34,9 +31,6 @@ MUST_USE bool catalogue_make(struct catalogue *catalogue, const struct lexicon *
                              const struct selection *selection, struct error *err);
 
 void catalogue_free(struct catalogue *catalogue);
-
-/* Appends a table of name, category, unit and definition. */
-void catalogue_print(const struct catalogue *catalogue, struct buffer *out);
 
 static inline size_t feature_of_list(uint32_t list)
 {

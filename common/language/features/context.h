@@ -3,38 +3,7 @@
 #define COMMON_LANGUAGE_FEATURES_CONTEXT_H
 
 #include "common/language/features/tally.h"
-
-/* What a term does in its post, for tok.role. */
-enum role {
-    ROLE_NONE,
-    ROLE_INSULT_YOU,
-    ROLE_INSULT_THIRD,
-    ROLE_INSULT_GROUP,
-    ROLE_INSULT, /* with no clear target */
-    ROLE_INSULT_SELF,
-    ROLE_INSULT_THING,
-    ROLE_INSULT_NEGATED,
-    ROLE_THREAT,
-    ROLE_WISH,
-    ROLE_COMMAND,
-    ROLE_DISMISSAL,
-    ROLE_SEXUAL,
-    ROLE_DEHUMANISING,
-    ROLE_SWEAR_PRAISE,
-    ROLE_SWEAR_COMPLAINT,
-    ROLE_SWEAR_EXCLAMATION,
-    ROLE_SWEAR_INTENSIFIER,
-    ROLE_SWEAR,
-    ROLE_VIOLENCE,
-    ROLE_IDENTITY,
-    ROLE_NEGATION,
-    ROLE_PERSON,
-    ROLE_NEGATIVE,
-    ROLE_POSITIVE,
-    ROLE_YOU,
-    ROLE_ME,
-    NROLES
-};
+#include "common/language/role.h"
 
 /* The terms from first up to end. */
 struct sentence {
@@ -47,7 +16,7 @@ struct sentence {
 void find_targets(struct tally *tally, const struct sentence *sentence);
 
 /* Polarity, laughter and where the insults stand; gives every other term its role. */
-void count_feelings(struct tally *tally, struct post *post);
+void count_feelings(struct tally *tally, struct parse *post);
 
 /* Who the sentence's rude and negative words are near. */
 void count_sentence_feelings(struct tally *tally, const struct sentence *sentence);
@@ -57,7 +26,7 @@ void count_sentence(struct tally *tally, const struct sentence *sentence);
 
 /* Lengths, ratios, capitals, verb groups and social marks. Sets the tally's totals of words and
  * characters; that of sentences must be set already. */
-void count_style(struct tally *tally, const struct lexicon *lexicon, const struct post *post);
+void count_style(struct tally *tally, const struct lexicon *lexicon, const struct parse *post);
 
 static inline bool term_has(const struct term *term, uint64_t traits)
 {

@@ -8,26 +8,42 @@ struct extractor *extractor_open(const struct extractor_options *options, struct
 {
     struct extractor *extractor = allocate(1, sizeof *extractor);
 
-    extractor->analyser = analyser_open(options->directories, options->ndirectories, true, err);
-    if (extractor->analyser == NULL
-        || !catalogue_make(&extractor->catalogue, extractor->analyser->lexicon, &options->selection,
-                           err)) {
-        extractor_close(extractor);
-        return NULL;
-    }
-    tally_start(&extractor->tally, &extractor->catalogue, options->keeps_matches);
-    return extractor;
+    extractor->keeps_matches = options->keeps_matches;
+    if (spanish_open(&extractor->spanish, options->directories, true, err)
+        && catalogue_make(&extractor->catalogue, extractor->spanish.lexicon, &options->selection,
+                          err))
+        return extractor;
+    extractor_close(extractor);
+    return NULL;
 }
 
 void extractor_close(struct extractor *extractor)
 {
     if (extractor == NULL)
         return;
-    tally_finish(&extractor->tally);
-    phrases_free(&extractor->phrases);
     catalogue_free(&extractor->catalogue);
-    analyser_close(extractor->analyser);
+    spanish_close(&extractor->spanish);
     free(extractor);
+}
+
+struct extraction *extraction_new(const struct extractor *extractor)
+{
+    struct extraction *extraction = allocate(1, sizeof *extraction);
+
+    extraction->extractor = extractor;
+    extraction->analyser = analyser_new(&extractor->spanish);
+    tally_start(&extraction->tally, &extractor->catalogue, extractor->keeps_matches);
+    return extraction;
+}
+
+void extraction_free(struct extraction *extraction)
+{
+    if (extraction == NULL)
+        return;
+    tally_finish(&extraction->tally);
+    phrases_free(&extraction->phrases);
+    analyser_free(&extraction->analyser);
+    free(extraction);
 }
 
 /* The sentence that starts at `first`; the boundary after the last term ends the last one. */
@@ -49,7 +65,7 @@ static struct sentence sentence_at(struct term *first)
     return sentence;
 }
 
-static void count_sentences(struct tally *tally, struct post *post)
+static void count_sentences(struct tally *tally, struct parse *post)
 {
     size_t count = 0;
 
@@ -65,21 +81,22 @@ static void count_sentences(struct tally *tally, struct post *post)
     tally_add(tally, F_SENTENCES, count);
 }
 
-const struct post *extract(struct extractor *extractor, struct span text)
+const struct parse *extract(struct extraction *extraction, struct span text)
 {
-    struct analyser *analyser = extractor->analyser;
-    struct post *post = analyse(analyser, text);
-    struct tally *tally = &extractor->tally;
+    const struct lexicon *lexicon = extraction->extractor->spanish.lexicon;
+    struct analyser *analyser = &extraction->analyser;
+    struct parse *post = analyse(analyser, text);
+    struct tally *tally = &extraction->tally;
 
     for (struct term *term = post->terms; term < post->terms + post->count; term++)
         if (term->reading->profile == NULL)
             term->reading->profile =
-                profile_make(&analyser->cache, &extractor->catalogue, term->word, term->reading);
+                profile_make(&analyser->cache, tally->catalogue, term->word, term->reading);
     tally->nmatches = 0;
-    find_phrases(&extractor->phrases, analyser->lexicon, post);
+    find_phrases(&extraction->phrases, lexicon, post);
     count_sentences(tally, post);
     count_feelings(tally, post);
-    count_style(tally, analyser->lexicon, post);
-    count_words_and_phrases(tally, &extractor->phrases, analyser->lexicon, post);
+    count_style(tally, lexicon, post);
+    count_words_and_phrases(tally, &extraction->phrases, lexicon, post);
     return post;
 }

@@ -5,17 +5,16 @@
 #include "common/language/features/lists.h"
 
 struct extractor_options {
-    const char *const *directories; /* of word lists, besides our own */
-    size_t ndirectories;
+    struct arguments directories; /* of word lists, besides our own */
     struct selection selection;
     bool keeps_matches;
 };
 
+/* Immutable, and shared between threads. */
 struct extractor {
-    struct analyser *analyser;
+    struct spanish spanish;
     struct catalogue catalogue;
-    struct phrases phrases;
-    struct tally tally;
+    bool keeps_matches;
 };
 
 /* Returns NULL on failure. */
@@ -24,8 +23,21 @@ struct extractor *extractor_open(const struct extractor_options *options, struct
 /* Accepts NULL. */
 void extractor_close(struct extractor *extractor);
 
-/* Fills the tally, which tally_write or tally_clear must empty before the next call. The post is
- * valid until then. */
-const struct post *extract(struct extractor *extractor, struct span text);
+/* One thread's use of an extractor. */
+struct extraction {
+    const struct extractor *extractor;
+    struct analyser analyser;
+    struct phrases phrases;
+    struct tally tally;
+};
+
+struct extraction *extraction_new(const struct extractor *extractor);
+
+/* Accepts NULL. */
+void extraction_free(struct extraction *extraction);
+
+/* Fills the tally, which tally_measure must empty before the next call. The parse is valid until
+ * that call. */
+const struct parse *extract(struct extraction *extraction, struct span text);
 
 #endif

@@ -47,7 +47,7 @@ static int polarity_of(struct tally *tally, const struct term *term)
     return negative ? 1 : -1;
 }
 
-static void count_polarity(struct tally *tally, const struct post *post)
+static void count_polarity(struct tally *tally, const struct parse *post)
 {
     long sum = 0, lowest = 0, highest = 0, faces = 0, face_sum = 0;
 
@@ -77,7 +77,7 @@ static void count_polarity(struct tally *tally, const struct post *post)
         tally_set_value(tally, F_POLARITY_EMOJI, (double)face_sum / (double)faces);
 }
 
-static void count_positions(struct tally *tally, const struct post *post)
+static void count_positions(struct tally *tally, const struct parse *post)
 {
     const struct term *first_word = NULL, *last_word = NULL;
     size_t run = 0, longest = 0;
@@ -97,7 +97,7 @@ static void count_positions(struct tally *tally, const struct post *post)
         tally_term(tally, F_POSITION_ENDS, last_word);
 }
 
-void count_feelings(struct tally *tally, struct post *post)
+void count_feelings(struct tally *tally, struct parse *post)
 {
     size_t longest_laugh = 0;
     bool insults = false;

@@ -56,7 +56,7 @@ static void step(struct walk *walk, const uint32_t *nodes, size_t nnodes, const 
     }
 }
 
-static void find_phrases_from(struct walk *walk, const struct post *post)
+static void find_phrases_from(struct walk *walk, const struct parse *post)
 {
     const struct profile *opener = post->terms[walk->first].reading->profile;
     struct phrases *phrases = walk->phrases;
@@ -81,7 +81,7 @@ static void find_phrases_from(struct walk *walk, const struct post *post)
 
 /* In "puta madre" nobody is called a whore; in "hijo de su puta madre" somebody is. */
 static void spread_traits(const struct phrases *phrases, const struct lexicon *lexicon,
-                          struct post *post)
+                          struct parse *post)
 {
     for (int hostile = 0; hostile < 2; hostile++) {
         for (size_t i = 0; i < phrases->count; i++) {
@@ -99,7 +99,7 @@ static void spread_traits(const struct phrases *phrases, const struct lexicon *l
     }
 }
 
-void find_phrases(struct phrases *phrases, const struct lexicon *lexicon, struct post *post)
+void find_phrases(struct phrases *phrases, const struct lexicon *lexicon, struct parse *post)
 {
     struct walk walk = {.lexicon = lexicon, .phrases = phrases};
 
@@ -115,7 +115,7 @@ void find_phrases(struct phrases *phrases, const struct lexicon *lexicon, struct
 }
 
 static void count_phrase(struct tally *tally, struct phrases *phrases,
-                         const struct lexicon *lexicon, const struct post *post,
+                         const struct lexicon *lexicon, const struct parse *post,
                          const struct phrase *phrase)
 {
     for (uint32_t list = phrase->list; list != NO_LIST; list = lexicon->lists[list].parent) {
@@ -183,7 +183,7 @@ static void queue_word(struct tally *tally, struct queue *queue, const struct te
 }
 
 void count_words_and_phrases(struct tally *tally, struct phrases *phrases,
-                             const struct lexicon *lexicon, const struct post *post)
+                             const struct lexicon *lexicon, const struct parse *post)
 {
     size_t next = 0, phrases_end = 0;
     struct queue queue;

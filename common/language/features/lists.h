@@ -18,11 +18,11 @@ struct phrases {
 };
 
 /* Finds the phrases, and gives each term its traits. Every term must have its profile. */
-void find_phrases(struct phrases *phrases, const struct lexicon *lexicon, struct post *post);
+void find_phrases(struct phrases *phrases, const struct lexicon *lexicon, struct parse *post);
 
 /* Counts the phrases, and each word in the columns of its profile. */
 void count_words_and_phrases(struct tally *tally, struct phrases *phrases,
-                             const struct lexicon *lexicon, const struct post *post);
+                             const struct lexicon *lexicon, const struct parse *post);
 
 void phrases_free(struct phrases *phrases);
 

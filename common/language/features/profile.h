@@ -3,7 +3,7 @@
 #ifndef COMMON_LANGUAGE_FEATURES_PROFILE_H
 #define COMMON_LANGUAGE_FEATURES_PROFILE_H
 
-#include "common/language/analysis/post.h"
+#include "common/language/analysis/parse.h"
 #include "common/language/features/catalogue.h"
 
 struct profile {

@@ -62,7 +62,7 @@ static void count_disguise(struct tally *tally, const struct term *term)
         tally_term(tally, F_DISGUISE, term);
 }
 
-static void count_word(struct tally *tally, const struct post *post, const struct term *term,
+static void count_word(struct tally *tally, const struct parse *post, const struct term *term,
                        struct sums *sums)
 {
     const unsigned disguises = QUIRK_CONFUSIONS | QUIRK_STRETCHED | QUIRK_SIGNS | QUIRK_MASKS
@@ -184,7 +184,7 @@ static bool seems_foreign(const struct sums *sums)
         && 2 * sums->foreign + sums->unknown > sums->spanish;
 }
 
-void count_style(struct tally *tally, const struct lexicon *lexicon, const struct post *post)
+void count_style(struct tally *tally, const struct lexicon *lexicon, const struct parse *post)
 {
     const struct word *last_opener = NULL;
     bool awaits_opener = false, closed = false;

@@ -1,8 +1,8 @@
-/* One post's counts, by column, and how they become cells. */
+/* One post's counts, by column, and how they become features. */
 #ifndef COMMON_LANGUAGE_FEATURES_TALLY_H
 #define COMMON_LANGUAGE_FEATURES_TALLY_H
 
-#include "common/language/analysis/post.h"
+#include "common/language/analysis/parse.h"
 #include "common/language/features/catalogue.h"
 
 /* The terms behind one count, for --matches. */
@@ -11,10 +11,12 @@ struct match {
     const struct term *first, *last;
 };
 
-/* Part of a number, ready to copy: "123" or ".45". */
-struct digits {
-    char text[3];
-    uint8_t len;
+/* The columns that may not be zero, in order, with their values rounded to `decimals`. */
+struct measures {
+    uint16_t *columns;
+    double *values;
+    size_t count;
+    int decimals;
 };
 
 struct tally {
@@ -28,7 +30,7 @@ struct tally {
     struct match *matches;
     size_t nmatches, matches_capacity;
 
-    struct digits wholes[1000], hundredths[100];
+    struct measures measures;
 };
 
 void tally_start(struct tally *tally, const struct catalogue *catalogue, bool keeps_matches);
@@ -73,9 +75,7 @@ static inline void tally_term(struct tally *tally, size_t feature, const struct 
     tally_span(tally, feature, term, term);
 }
 
-/* Appends a tab and a cell for each column, and clears the counts. */
-void tally_write(struct tally *tally, struct buffer *out);
-
-void tally_clear(struct tally *tally);
+/* Turns the counts into the tally's measures, and clears them. */
+void tally_measure(struct tally *tally);
 
 #endif

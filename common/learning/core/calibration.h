@@ -1,28 +1,46 @@
-/* From a learner's score to a probability and a verdict. */
+/* From a learner's scores to probabilities and verdicts. */
 #ifndef COMMON_LEARNING_CORE_CALIBRATION_H
 #define COMMON_LEARNING_CORE_CALIBRATION_H
 
-#include <math.h>
-#include <stdbool.h>
-#include <stddef.h>
+#include "common/learning/core/examples.h"
+#include "common/learning/core/metric.h"
 
-/* Models store this as it is. */
+/* One for each output; models store it as it is. A binary head's probability is the sigmoid of
+ * slope * score + intercept, and it says yes from the threshold up. Among classes it is the
+ * softmax of those, and the class wins whose probability is the most times its threshold. */
 struct calibration {
     double slope;
     double intercept;
-    double threshold; /* on the probability */
+    double threshold;
 };
 
 /* For a score that is already a logit, or too few rows to know better. */
 #define CALIBRATION_PLAIN ((struct calibration){.slope = 1, .threshold = 0.5})
 
-struct outcome {
-    double score; /* from a model that was not trained on the row */
-    bool aggressive;
+/* Scores from models that were not trained on the rows. */
+struct outcomes {
+    const struct examples *examples;
+    struct subset rows;
+    const double *scores; /* [rows x outputs], in the order of `rows` */
 };
 
-/* Fits Platt's sigmoid, always rising, and the threshold that gives the best F1. */
-struct calibration calibration_fit(const struct outcome *outcomes, size_t count);
+/* These four take the calibrations and scores of all the outputs, and use the head's. */
+
+/* Fits the slopes and intercepts to the rows where the head is known, and returns their mean
+ * negative log likelihood: a steadier guide than F1 when choosing between settings. */
+double calibration_fit(struct calibration *calibrations, const struct head *head,
+                       const struct outcomes *outcomes);
+
+/* Then sets the thresholds at which the metric is highest. */
+void calibration_tune(struct calibration *calibrations, const struct head *head,
+                      const struct outcomes *outcomes, const struct metric *metric);
+
+void calibration_apply(const struct calibration *calibrations, const struct head *head,
+                       const double *scores, double *probabilities);
+
+/* 1 or 0, or a class's number. */
+uint32_t calibration_choose(const struct calibration *calibrations, const struct head *head,
+                            const double *probabilities);
 
 static inline double sigmoid(double logit)
 {
@@ -35,16 +53,7 @@ static inline double log_loss(double logit, double target)
     return fmax(logit, 0) + log1p(exp(-fabs(logit))) - target * logit;
 }
 
-static inline double calibration_probability(const struct calibration *calibration, double score)
-{
-    return sigmoid(calibration->slope * score + calibration->intercept);
-}
-
-/* The mean negative log likelihood: a steadier guide than F1 when choosing between settings. */
-double calibration_loss(const struct calibration *calibration, const struct outcome *outcomes,
-                        size_t count);
-
-/* Whether a calibration read from a file can be used. */
-bool calibration_is_sound(const struct calibration *calibration);
+/* Whether calibrations read from a file can be used. */
+bool calibrations_are_sound(const struct calibration *calibrations, size_t count);
 
 #endif

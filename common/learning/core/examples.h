@@ -1,34 +1,33 @@
-/* The labelled rows of a stream, held in memory for training:
- *
- *     ok = examples_open(&examples, in, NULL, group_column, err);
- *     while (ok && examples_next(&examples, in, err))
- *         ... keep what else the learner wants of the current row, such as its words ...
- *     ok = !error_is_set(err); */
+/* Labelled posts, as much of them as every learner needs. A zeroed struct is empty and ready. */
 #ifndef COMMON_LEARNING_CORE_EXAMPLES_H
 #define COMMON_LEARNING_CORE_EXAMPLES_H
 
-#include "common/learning/core/columns.h"
+#include <math.h>
+
+#include "common/language/post.h"
+#include "common/learning/core/task.h"
 
 struct example {
     size_t features_end;
-    uint64_t text_key;  /* equal for identical texts; 0 if the stream has no text */
+    uint64_t text_key;  /* equal for copies of one text; 0 if the text is not known */
     uint64_t group_key; /* equal within a group; 0 outside any */
-    bool aggressive;
+    uint32_t stratum;   /* its rarest answer, below nstrata; in the simple task, 1 or 0 */
 };
 
 struct examples {
     struct example *items;
     size_t count;
-    size_t naggressive;
-    size_t nunlabelled;
     struct names feature_names;
+    struct task task;
+    /* [count x outputs], from 0 to 1, and perhaps in between. A head's are NaN where it is not
+     * known; those of its classes add up to 1. */
+    float *targets;
+    size_t nstrata;
 
     size_t capacity;
     uint16_t *numbers;
     float *values;
     size_t numbers_capacity, values_capacity;
-    struct feature_columns columns;
-    uint32_t label_column, text_column, group_column;
 };
 
 /* Some of the examples, by number. */
@@ -37,14 +36,11 @@ struct subset {
     size_t count;
 };
 
-/* `features` names the features to keep; NULL means all that the stream has. `group`, which may
- * be NULL, names a column whose equal cells must share a fold. */
-MUST_USE bool examples_open(struct examples *examples, const struct stream *in,
-                            const struct names *features, const char *group, struct error *err);
+void examples_add(struct examples *examples, struct feature_row features, uint64_t text_key,
+                  uint64_t group_key);
 
-/* Adds the next labelled row, which stays the stream's current row. False on failure, and at the
- * end, where it reports the rows skipped and refuses a stream without both classes. */
-MUST_USE bool examples_next(struct examples *examples, struct stream *in, struct error *err);
+/* Call it once the task and the targets are set. */
+void examples_stratify(struct examples *examples);
 
 static inline struct feature_row examples_features(const struct examples *examples, size_t row)
 {
@@ -54,12 +50,21 @@ static inline struct feature_row examples_features(const struct examples *exampl
                                 examples->items[row].features_end - start};
 }
 
+static inline const float *examples_targets(const struct examples *examples, size_t row)
+{
+    return examples->targets + row * examples->task.noutputs;
+}
+
 /* Every example. The caller frees its rows. */
 struct subset examples_all(const struct examples *examples);
 
-size_t examples_count_aggressive(const struct examples *examples, struct subset subset);
+/* Those of the subset whose target for an output is known. The caller frees its rows. */
+struct subset examples_known(const struct examples *examples, struct subset subset, size_t output);
 
-/* Accepts a zeroed struct, and one that failed to open. */
+/* Those of the subset whose target for an output is over a half. */
+size_t examples_count_positive(const struct examples *examples, struct subset subset,
+                               size_t output);
+
 void examples_free(struct examples *examples);
 
 #endif

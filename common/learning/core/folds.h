@@ -14,14 +14,21 @@ struct folds {
 };
 
 /* Deals `whole` into nfolds parts with about equal shares of each class. Rows with the same
- * text or group stay together. Refuses if a fold would be empty, or leave one class to train on;
- * the folds need freeing either way. */
+ * text or group stay together. Refuses folds that are not sound, but they need freeing either way.
+ */
 MUST_USE bool folds_make(struct folds *folds, const struct examples *examples, struct subset whole,
                          size_t nfolds, uint64_t seed, struct error *err);
+
+/* Whether no fold is empty, or leaves only one class to train on. */
+bool folds_are_sound(const struct folds *folds, const struct examples *examples);
 
 /* The rows outside and inside one fold, in the order of whole. The caller frees their rows. */
 void folds_split(const struct folds *folds, size_t fold, struct subset *training,
                  struct subset *held_out);
+
+/* Keeps a share of each class, in order. With one seed, a smaller share is part of a larger. */
+void subset_thin(struct subset *subset, const struct examples *examples, double share,
+                 uint64_t seed);
 
 void folds_free(struct folds *folds);
 

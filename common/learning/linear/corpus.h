@@ -2,29 +2,27 @@
 #ifndef COMMON_LEARNING_LINEAR_CORPUS_H
 #define COMMON_LEARNING_LINEAR_CORPUS_H
 
-#include "common/learning/core/verdict.h"
 #include "common/learning/linear/inventory.h"
 #include "common/learning/linear/options.h"
 
-struct corpus {
-    struct examples examples;
+struct svm_corpus {
+    struct trainer trainer;
+    const struct svm_options *options;
+    const struct examples *examples;
     struct inventory inventory; /* has no rows if n-grams are off */
-    enum word_source source;
+    struct gram_terms terms;
+    enum token_source source;
     unsigned ignored;
-    size_t min_rows;              /* that an n-gram needs in order to be learnt */
-    const struct svm_model *base; /* may be NULL */
-    float (*priors)[NSCOPES];     /* the base's scores of each row */
-    float *base_weights;          /* of each n-gram of the inventory, in a post */
-    size_t priors_capacity;
-    struct held_words words;
+    size_t min_rows; /* that an n-gram needs in order to be learnt */
+
+    struct svm_model *base; /* may be NULL */
+    struct scorer *base_scorer;
+    float (*priors)[NSCOPES]; /* the base's scores of each row */
+    float *base_weights;      /* of each n-gram of the inventory, in a post */
+    size_t npriors, priors_capacity;
 };
 
-/* With `verdicts`, which may be NULL, it holds the rows there and keeps their words, so that they
- * can be scored later. The corpus needs freeing even after a failure. */
-MUST_USE bool corpus_read(struct corpus *corpus, struct stream *in,
-                          const struct svm_options *options, const struct svm_model *base,
-                          struct verdicts *verdicts, struct error *err);
-
-void corpus_free(struct corpus *corpus);
+/* The options are borrowed. NULL if the base model cannot be opened. */
+struct trainer *svm_trainer_open(const struct svm_options *options, struct error *err);
 
 #endif

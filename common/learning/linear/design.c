@@ -9,7 +9,7 @@ struct usage {
 
 static struct usage *measure_features(const struct design *design, struct subset training)
 {
-    const struct examples *examples = &design->corpus->examples;
+    const struct examples *examples = design->corpus->examples;
     struct usage *usages = allocate(examples->feature_names.count, sizeof *usages);
 
     for (size_t i = 0; i < training.count; i++) {
@@ -31,7 +31,7 @@ static struct usage *measure_features(const struct design *design, struct subset
 static void stretch_block(struct design *design, const struct usage *usages, size_t nrows,
                           const char *prefix, double share)
 {
-    const struct names *names = &design->corpus->examples.feature_names;
+    const struct names *names = &design->corpus->examples->feature_names;
     double squares = 0;
 
     for (uint32_t j = 0; j < names->count; j++)
@@ -53,7 +53,7 @@ static size_t place_features(struct design *design, const struct usage *usages, 
 {
     size_t nvalues = 0;
 
-    for (size_t j = 0; j < design->corpus->examples.feature_names.count; j++) {
+    for (size_t j = 0; j < design->corpus->examples->feature_names.count; j++) {
         bool dense = design->scales[j].centre != 0 || 5 * usages[j].nonzero > nrows;
 
         design->dense_places[j] = dense ? (uint32_t)design->ndense++ : NAME_MISSING;
@@ -65,7 +65,7 @@ static size_t place_features(struct design *design, const struct usage *usages, 
 
 static void fill_features(struct design *design, struct subset training)
 {
-    const struct examples *examples = &design->corpus->examples;
+    const struct examples *examples = design->corpus->examples;
     float *blank = allocate(design->ndense, sizeof *blank);
     size_t nvalues = 0;
 
@@ -98,10 +98,10 @@ static void fill_features(struct design *design, struct subset training)
     free(blank);
 }
 
-static struct svm_row row_without_features(const struct corpus *corpus, enum scope scope,
+static struct svm_row row_without_features(const struct svm_corpus *corpus, enum scope scope,
                                            uint32_t number)
 {
-    struct svm_row row = {.aggressive = corpus->examples.items[number].aggressive};
+    struct svm_row row = {.aggressive = corpus->examples->items[number].stratum};
 
     if (corpus->base != NULL)
         row.prior = corpus->priors[number][scope];
@@ -115,21 +115,21 @@ static struct svm_row row_without_features(const struct corpus *corpus, enum sco
     return row;
 }
 
-static struct scale *choose_scales(const struct corpus *corpus, const struct svm_options *options,
-                                   struct subset training)
+static struct scale *choose_scales(const struct svm_corpus *corpus,
+                                   const struct svm_options *options, struct subset training)
 {
-    size_t count = corpus->examples.feature_names.count;
+    size_t count = corpus->examples->feature_names.count;
 
     if (corpus->base == NULL)
-        return scaling_fit(&corpus->examples, training, options->scaling);
+        return scaling_fit(corpus->examples, training, options->scaling);
     return memcpy(allocate(count, sizeof(struct scale)), corpus->base->scales,
                   count * sizeof(struct scale));
 }
 
-void design_make(struct design *design, const struct corpus *corpus,
+void design_make(struct design *design, const struct svm_corpus *corpus,
                  const struct svm_options *options, struct subset training)
 {
-    size_t nfeatures = corpus->examples.feature_names.count;
+    size_t nfeatures = corpus->examples->feature_names.count;
 
     *design = (struct design){
         .corpus = corpus,
@@ -149,7 +149,7 @@ void design_make(struct design *design, const struct corpus *corpus,
     design->numbers = allocate(nvalues, sizeof *design->numbers);
     design->values = allocate(nvalues, sizeof *design->values);
     for (int scope = 0; scope < NSCOPES; scope++) {
-        design->rows[scope] = allocate(corpus->examples.count, sizeof(struct svm_row));
+        design->rows[scope] = allocate(corpus->examples->count, sizeof(struct svm_row));
         for (size_t i = 0; i < training.count; i++)
             design->rows[scope][training.rows[i]] =
                 row_without_features(corpus, scope, training.rows[i]);
@@ -160,14 +160,14 @@ void design_make(struct design *design, const struct corpus *corpus,
 void design_start_solver(const struct design *design, enum scope scope, struct subset rows,
                          struct svm_solver *solver)
 {
-    const struct corpus *corpus = design->corpus;
-    size_t naggressive = examples_count_aggressive(&corpus->examples, rows);
+    const struct svm_corpus *corpus = design->corpus;
+    size_t naggressive = examples_count_positive(corpus->examples, rows, 0);
     double class_sizes[2] = {(double)(rows.count - naggressive), (double)naggressive};
     struct svm_problem problem = {
         .rows = design->rows[scope],
         .training = rows,
         .ndense = scope == SCOPE_POST ? design->ndense : 0,
-        .nsparse = scope == SCOPE_POST ? corpus->examples.feature_names.count : 0,
+        .nsparse = scope == SCOPE_POST ? corpus->examples->feature_names.count : 0,
         .nngrams = corpus->inventory.names.count,
         .class_weights = {1, 1},
         .margin = BALANCES[design->regime].margin,

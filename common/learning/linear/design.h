@@ -6,7 +6,7 @@
 #include "common/learning/linear/solver.h"
 
 struct design {
-    const struct corpus *corpus;
+    const struct svm_corpus *corpus;
     const struct svm_options *options;
     enum regime regime;
     struct svm_row *rows[NSCOPES]; /* by example; filled for the training rows only */
@@ -20,7 +20,7 @@ struct design {
 };
 
 /* Fits the scaling to the training rows, unless there is a base to take it from. */
-void design_make(struct design *design, const struct corpus *corpus,
+void design_make(struct design *design, const struct svm_corpus *corpus,
                  const struct svm_options *options, struct subset training);
 
 /* Starts a solver on some of the training rows, with n-grams weighed by those rows alone. */

@@ -9,7 +9,7 @@ const struct balance BALANCES[NREGIMES] = {
     [REGIME_PATCHING] = {.ngrams = 4, .margin = 0.25, .usual_cost = 0.3},
 };
 
-enum regime regime_of(const struct corpus *corpus, struct subset training)
+enum regime regime_of(const struct svm_corpus *corpus, struct subset training)
 {
     const double most_mistakes_in_a_fair_sample = 0.4;
     double mistakes = 0;
@@ -17,15 +17,14 @@ enum regime regime_of(const struct corpus *corpus, struct subset training)
     if (corpus->base == NULL)
         return REGIME_FRESH;
     for (const uint32_t *row = training.rows; row < training.rows + training.count; row++)
-        mistakes +=
-            (corpus->priors[*row][SCOPE_POST] > 0) != corpus->examples.items[*row].aggressive;
+        mistakes += (corpus->priors[*row][SCOPE_POST] > 0) != corpus->examples->items[*row].stratum;
     return corpus->inventory.names.count > 0
             && mistakes > most_mistakes_in_a_fair_sample * (double)training.count
         ? REGIME_PATCHING
         : REGIME_ADAPTING;
 }
 
-double feature_emphasis(const struct corpus *corpus, size_t feature)
+double feature_emphasis(const struct svm_corpus *corpus, size_t feature)
 {
     return corpus->base != NULL ? pow(0.01 + fabsf(corpus->base->feature_weights[feature]), 1.5)
                                 : 1;
@@ -43,7 +42,7 @@ static double leaning_of(const struct ngram_tally *tally, const double class_siz
     return least + (leaning > 0 ? leaning : -harmless_discount * leaning);
 }
 
-static double ngram_emphasis(const struct corpus *corpus, enum regime regime, size_t ngram,
+static double ngram_emphasis(const struct svm_corpus *corpus, enum regime regime, size_t ngram,
                              const struct ngram_tally *tally, const double class_sizes[2])
 {
     double nrows = tally->rows[0] + tally->rows[1];
@@ -62,13 +61,13 @@ static double ngram_emphasis(const struct corpus *corpus, enum regime regime, si
     return 0.015 * fresh + sqrt(usual * rarity * leaning) * (known > 0 ? known : -0.3 * known);
 }
 
-float *ngram_emphases(const struct corpus *corpus, struct subset rows, enum regime regime,
+float *ngram_emphases(const struct svm_corpus *corpus, struct subset rows, enum regime regime,
                       unsigned unused_patterns)
 {
     const struct inventory *inventory = &corpus->inventory;
-    struct ngram_tally *tallies = inventory_tally(inventory, &corpus->examples, rows);
+    struct ngram_tally *tallies = inventory_tally(inventory, corpus->examples, rows);
     float *emphases = allocate(inventory->names.count, sizeof *emphases);
-    size_t naggressive = examples_count_aggressive(&corpus->examples, rows);
+    size_t naggressive = examples_count_positive(corpus->examples, rows, 0);
     double class_sizes[2] = {(double)(rows.count - naggressive), (double)naggressive};
     double total = 0, lengths = 0;
 

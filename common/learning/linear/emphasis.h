@@ -16,13 +16,13 @@ struct balance {
 
 extern const struct balance BALANCES[NREGIMES];
 
-enum regime regime_of(const struct corpus *corpus, struct subset training);
+enum regime regime_of(const struct svm_corpus *corpus, struct subset training);
 
 /* Against the other features of its block. */
-double feature_emphasis(const struct corpus *corpus, size_t feature);
+double feature_emphasis(const struct svm_corpus *corpus, size_t feature);
 
 /* One for each n-gram of the inventory, from these rows alone. The caller frees them. */
-float *ngram_emphases(const struct corpus *corpus, struct subset rows, enum regime regime,
+float *ngram_emphases(const struct svm_corpus *corpus, struct subset rows, enum regime regime,
                       unsigned unused_patterns);
 
 #endif

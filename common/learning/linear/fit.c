@@ -28,8 +28,8 @@ struct fitting {
 static bool make_inner_folds(const struct fitting *fitting, struct folds *folds)
 {
     const struct svm_options *options = fitting->design.options;
-    const struct examples *examples = &fitting->design.corpus->examples;
-    size_t naggressive = examples_count_aggressive(examples, fitting->training);
+    const struct examples *examples = fitting->design.corpus->examples;
+    size_t naggressive = examples_count_positive(examples, fitting->training, 0);
     struct error too_few_rows = {0};
 
     return options->inner_folds > 0 && fitting->design.regime != REGIME_PATCHING
@@ -88,11 +88,11 @@ static void solve_scope(void *context, size_t scope)
 static void record_settings(struct svm_settings *settings, const struct fitting *fitting)
 {
     const struct svm_options *options = fitting->design.options;
-    const struct corpus *corpus = fitting->design.corpus;
+    const struct svm_corpus *corpus = fitting->design.corpus;
 
     *settings = (struct svm_settings){
         .calibration = fitting->choices[SCOPE_POST].calibration,
-        .positive_label = LABEL_AGGRESSIVE,
+        .positive_label = 1,
         .word_source = corpus->source,
         .ignored = corpus->ignored,
         .passages_above = options->no_passages ? 0 : PASSAGES_ABOVE,
@@ -103,24 +103,24 @@ static void record_settings(struct svm_settings *settings, const struct fitting 
         .regime = fitting->design.regime,
         .seed = options->seed,
         .nrows = fitting->training.count,
-        .naggressive = examples_count_aggressive(&corpus->examples, fitting->training),
+        .naggressive = examples_count_positive(corpus->examples, fitting->training, 0),
         .cost = fitting->choices[SCOPE_POST].cost,
         .tolerance = options->tolerance,
     };
     settings->length_penalty = LENGTH_PENALTY / settings->calibration.slope;
-    if (options->verdicts.threshold >= 0)
-        settings->calibration.threshold = options->verdicts.threshold;
+    if (options->threshold >= 0)
+        settings->calibration.threshold = options->threshold;
 }
 
 static void take_features(struct svm_model *model, const struct fitting *fitting)
 {
-    const struct corpus *corpus = fitting->design.corpus;
-    const struct names *names = &corpus->examples.feature_names;
+    const struct svm_corpus *corpus = fitting->design.corpus;
+    const struct names *names = &corpus->examples->feature_names;
 
     model->scales = allocate(names->count, sizeof *model->scales);
     model->feature_weights = allocate(names->count, sizeof *model->feature_weights);
     for (uint32_t j = 0; j < names->count; j++) {
-        names_add(&model->feature_names, names_get(names, j));
+        names_add(&model->model.needs.features, names_get(names, j));
         model->scales[j] = fitting->design.scales[j];
         model->feature_weights[j] = (corpus->base != NULL ? corpus->base->feature_weights[j] : 0)
             + (float)design_feature_weight(&fitting->design, &fitting->solvers[SCOPE_POST], j);
@@ -129,7 +129,7 @@ static void take_features(struct svm_model *model, const struct fitting *fitting
 
 static void take_weights(struct svm_model *model, const struct fitting *fitting)
 {
-    const struct corpus *corpus = fitting->design.corpus;
+    const struct svm_corpus *corpus = fitting->design.corpus;
     const struct ngram_weight *learnt[NSCOPES];
 
     for (size_t scope = 0; scope < NSCOPES; scope++) {
@@ -170,22 +170,43 @@ static void put_threshold_at_zero(struct svm_settings *settings)
     calibration->intercept = log_odds;
 }
 
-bool svm_fit(struct svm_model *model, const struct corpus *corpus, struct subset training,
-             const struct svm_options *options, size_t nthreads)
+static void remark(const struct fitting *fitting, const struct fit_job *job)
 {
+    const struct svm_options *options = fitting->design.options;
+
+    if (!fitting->converged[SCOPE_POST])
+        notice("the solver stalled short of the optimum; %s",
+               options->scaling == SCALING_NONE
+                   ? "let it scale the features (leave out --scaling none), or lower --cost"
+                   : "lower --cost, or raise --tolerance");
+    if (job->count == 1 && fitting->design.regime == REGIME_PATCHING)
+        notice("the base gets so many of these rows wrong that they are learnt as "
+               "exceptions; add verdicts that it got right, and it will learn more");
+    else if (job->count == 1 && options->inner_folds > 0 && fitting->nfolds == 0)
+        notice("too few rows of a class to calibrate; the probabilities are rough");
+}
+
+struct model *svm_fit(struct trainer *trainer, const struct fit_job *job, struct error *err)
+{
+    const struct svm_corpus *corpus = (const struct svm_corpus *)trainer;
+    const struct svm_options *options = corpus->options;
+    struct svm_model *model = svm_model_new(&corpus->examples->task);
+    struct subset training = job->rows;
+    size_t nthreads = job->nthreads;
     bool same_for_passages = options->no_ngrams || options->no_passages
-        || (corpus->examples.feature_names.count == 0 && corpus->base == NULL);
+        || (corpus->examples->feature_names.count == 0 && corpus->base == NULL);
     struct fitting fitting = {.training = training, .nscopes = same_for_passages ? 1 : NSCOPES};
 
     design_make(&fitting.design, corpus, options, training);
     choose(&fitting, nthreads);
-    if (options->folds == 0)
+    if (job->count == 1)
         notice_progress("training on %zu rows", training.count);
     parallel_for(fitting.nscopes, nthreads, solve_scope, &fitting);
     if (options->verbose)
         notice("C %g: objective %.10g", fitting.choices[SCOPE_POST].cost,
                svm_solver_objective(fitting.solvers, fitting.choices[SCOPE_POST].cost));
-    *model = (struct svm_model){0};
+    (void)err;
+    remark(&fitting, job);
     record_settings(&model->settings, &fitting);
     take_weights(model, &fitting);
     align_passages(model, &fitting.choices[fitting.nscopes - 1].calibration);
@@ -193,5 +214,6 @@ bool svm_fit(struct svm_model *model, const struct corpus *corpus, struct subset
     for (int scope = 0; scope < NSCOPES; scope++)
         svm_solver_free(&fitting.solvers[scope]);
     design_free(&fitting.design);
-    return fitting.converged[SCOPE_POST];
+    svm_model_finish(model);
+    return &model->model;
 }

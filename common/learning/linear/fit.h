@@ -4,9 +4,7 @@
 
 #include "common/learning/linear/corpus.h"
 
-/* The training rows must hold both classes. Returns false if the solver stalled: the model can
- * still be used, but is not the optimum. */
-bool svm_fit(struct svm_model *model, const struct corpus *corpus, struct subset training,
-             const struct svm_options *options, size_t nthreads);
+/* As in struct trainer. */
+struct model *svm_fit(struct trainer *trainer, const struct fit_job *job, struct error *err);
 
 #endif

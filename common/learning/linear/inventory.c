@@ -34,7 +34,7 @@ static void list_named(struct inventory *inventory, size_t pattern, struct ngram
     lists_extend(lists, (struct ngram_list){&number, 1});
 }
 
-static struct ngram_list ngrams_of_word(struct inventory *inventory, const struct term *term)
+static struct ngram_list ngrams_of_word(struct inventory *inventory, const struct gram_term *term)
 {
     struct span word = term->views[VIEW_WORD].text;
     uint32_t number = names_add(&inventory->words, word);
@@ -54,10 +54,10 @@ static struct ngram_list ngrams_of_word(struct inventory *inventory, const struc
     return ngram_lists_get(&inventory->of_words, number);
 }
 
-void inventory_add_row(struct inventory *inventory, const struct svm_post *post,
-                       enum word_source source)
+void inventory_add_row(struct inventory *inventory, const struct gram_terms *post,
+                       enum token_source source)
 {
-    for (const struct term *term = post->terms; term < post->terms + post->count; term++) {
+    for (const struct gram_term *term = post->terms; term < post->terms + post->count; term++) {
         lists_extend(&inventory->rows, ngrams_of_word(inventory, term));
         for (size_t pattern = FIRST_IN_CONTEXT; pattern < patterns_available(source); pattern++) {
             ngram_put_name(&inventory->name, pattern, term);
@@ -88,7 +88,7 @@ struct ngram_tally *inventory_tally(const struct inventory *inventory,
     struct ngram_tally *tallies = allocate(inventory->names.count, sizeof *tallies);
 
     for (size_t i = 0; inventory->rows.count > 0 && i < subset.count; i++)
-        tally_row(tallies, inventory, subset.rows[i], examples->items[subset.rows[i]].aggressive);
+        tally_row(tallies, inventory, subset.rows[i], examples->items[subset.rows[i]].stratum);
     return tallies;
 }
 

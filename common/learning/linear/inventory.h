@@ -31,8 +31,8 @@ struct inventory {
     struct buffer name;
 };
 
-void inventory_add_row(struct inventory *inventory, const struct svm_post *post,
-                       enum word_source source);
+void inventory_add_row(struct inventory *inventory, const struct gram_terms *post,
+                       enum token_source source);
 
 /* Forgets the n-grams that fewer than min_rows rows have, which no subset could use either, and
  * renumbers the rest. No row may be added afterwards. */

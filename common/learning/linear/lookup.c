@@ -18,22 +18,20 @@ static void insert(struct lookup *lookup, uint64_t key, float weight)
     }
 }
 
-void lookup_build(struct lookup *lookup, const struct svm_model *model, enum scope scope)
+void lookup_build(struct lookup *lookup, struct span names, const float *weights, size_t count)
 {
-    struct span names = buffer_span(&model->ngram_names);
-    size_t nbuckets = model->nngrams / KEYS_PER_BUCKET + 1;
+    size_t nbuckets = count / KEYS_PER_BUCKET + 1;
     struct ngram ngram;
 
     *lookup = (struct lookup){
         .buckets = allocate_aligned(nbuckets, sizeof *lookup->buckets),
         .nbuckets = nbuckets,
-        .words = allocate(REMEMBERED_WORDS, sizeof *lookup->words),
     };
     for (size_t i = 0; ngram_take(&names, &ngram); i++)
-        insert(lookup, ngram.key, model->ngram_weights[scope][i]);
+        insert(lookup, ngram.key, weights[i]);
 }
 
-static double weigh_word(const struct lookup *lookup, const struct term *term)
+static double weigh_word(const struct lookup *lookup, const struct gram_term *term)
 {
     double sum = 0;
     struct pieces pieces;
@@ -51,12 +49,12 @@ static double weigh_word(const struct lookup *lookup, const struct term *term)
     return sum;
 }
 
-static struct remembered_word *place_of(const struct lookup *lookup, const struct term *term)
+static struct remembered_word *place_of(const struct lookup *lookup, const struct gram_term *term)
 {
     return &lookup->words[term->views[VIEW_WORD].hash % REMEMBERED_WORDS];
 }
 
-double lookup_word(struct lookup *lookup, const struct term *term)
+double lookup_word(struct lookup *lookup, const struct gram_term *term)
 {
     struct remembered_word *word = place_of(lookup, term);
     uint64_t mark = term->views[VIEW_WORD].hash | 1;
@@ -67,7 +65,7 @@ double lookup_word(struct lookup *lookup, const struct term *term)
 }
 
 /* The tables outgrow the nearer caches, so a batch of terms asks for all its lines at once. */
-ALWAYS_INLINE void sum_batch(struct lookup *lookup, const struct term *terms, size_t count,
+ALWAYS_INLINE void sum_batch(struct lookup *lookup, const struct gram_term *terms, size_t count,
                              size_t npatterns, double *sums)
 {
     for (size_t i = 0; i < count; i++) {
@@ -86,7 +84,7 @@ ALWAYS_INLINE void sum_batch(struct lookup *lookup, const struct term *terms, si
     }
 }
 
-void lookup_post(struct lookup *lookup, const struct svm_post *post, enum word_source source,
+void lookup_post(struct lookup *lookup, const struct gram_terms *post, enum token_source source,
                  double *sums)
 {
     enum { BATCH = 32 };
@@ -95,16 +93,9 @@ void lookup_post(struct lookup *lookup, const struct svm_post *post, enum word_s
     for (size_t first = 0; first < post->count; first += BATCH) {
         size_t count = post->count - first < BATCH ? post->count - first : BATCH;
 
-        if (source == WORDS_FROM_UMUSTATS)
+        if (source == TOKENS_ANALYSED)
             sum_batch(lookup, post->terms + first, count, NPATTERNS, sums + first);
         else
             sum_batch(lookup, post->terms + first, count, FIRST_TAGGED, sums + first);
     }
-}
-
-void lookup_free(struct lookup *lookup)
-{
-    free(lookup->buckets);
-    free(lookup->words);
-    *lookup = (struct lookup){0};
 }

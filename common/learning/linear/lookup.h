@@ -6,7 +6,7 @@
 #define COMMON_LEARNING_LINEAR_LOOKUP_H
 
 #include "common/base/bytemask.h"
-#include "common/learning/linear/model.h"
+#include "common/learning/linear/ngrams.h"
 
 enum { BUCKET_SLOTS = 7 };
 
@@ -25,10 +25,10 @@ struct remembered_word {
 struct lookup {
     struct bucket *buckets;
     size_t nbuckets;
-    struct remembered_word *words;
+    struct remembered_word *words; /* in a thread's own copy */
 };
 
-void lookup_build(struct lookup *lookup, const struct svm_model *model, enum scope scope);
+void lookup_build(struct lookup *lookup, struct span names, const float *weights, size_t count);
 
 static inline int32_t lookup_check(uint64_t key)
 {
@@ -65,13 +65,10 @@ enum { REMEMBERED_WORDS = 1 << 16 };
 
 /* The sum over the n-grams that depend on the word alone. It is the same whether or not the word
  * is remembered from an earlier post. */
-double lookup_word(struct lookup *lookup, const struct term *term);
+double lookup_word(struct lookup *lookup, const struct gram_term *term);
 
 /* Sets sums[i], for i from 0 to the number of terms, to the weight of the terms before i. */
-void lookup_post(struct lookup *lookup, const struct svm_post *post, enum word_source source,
+void lookup_post(struct lookup *lookup, const struct gram_terms *post, enum token_source source,
                  double *sums);
-
-/* Accepts a zeroed struct. */
-void lookup_free(struct lookup *lookup);
 
 #endif

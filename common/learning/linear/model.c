@@ -5,6 +5,7 @@
 #include "common/base/archive.h"
 #include "common/base/file.h"
 #include "common/base/memory.h"
+#include "common/learning/linear/scorer.h"
 
 _Static_assert(sizeof(struct svm_settings) == 120 && sizeof(struct scale) == 12,
                "these are sections of the file");
@@ -14,13 +15,14 @@ static const struct archive_kind KIND = {
 
 static const char *const NGRAM_SECTIONS[NSCOPES] = {"ngram.weights", "ngram.passage_weights"};
 
-bool svm_model_save(const struct svm_model *model, const char *path, struct error *err)
+static bool save(struct model *common, const char *path, struct error *err)
 {
+    const struct svm_model *model = (const struct svm_model *)common;
     struct archive_writer writer = {0};
-    size_t nfeatures = model->feature_names.count;
+    size_t nfeatures = model->model.needs.features.count;
 
     archive_add(&writer, "settings", &model->settings, sizeof model->settings);
-    archive_add_names(&writer, "feature.names", &model->feature_names);
+    archive_add_names(&writer, "feature.names", &model->model.needs.features);
     archive_add(&writer, "feature.scales", model->scales, nfeatures * sizeof *model->scales);
     archive_add(&writer, "feature.weights", model->feature_weights, nfeatures * sizeof(float));
     archive_add(&writer, "ngram.names", model->ngram_names.data, model->ngram_names.len);
@@ -61,19 +63,19 @@ static bool load_settings(struct svm_settings *settings, const struct archive *a
         return false;
     *settings = *stored;
     return (isfinite(stored->biases[SCOPE_POST]) && isfinite(stored->biases[SCOPE_PASSAGE])
-            && isfinite(stored->length_penalty) && calibration_is_sound(&stored->calibration)
-            && stored->positive_label == LABEL_AGGRESSIVE
-            && stored->word_source <= WORDS_FROM_UMUSTATS && stored->ignored <= IGNORE_ALL
-            && stored->scaling <= SCALING_NONE && stored->regime < NREGIMES)
+            && isfinite(stored->length_penalty) && calibrations_are_sound(&stored->calibration, 1)
+            && stored->positive_label == 1 && stored->word_source <= TOKENS_ANALYSED
+            && stored->ignored <= IGNORE_ALL && stored->scaling <= SCALING_NONE
+            && stored->regime < NREGIMES)
         || archive_damaged(archive, "settings", err);
 }
 
 static bool load_features(struct svm_model *model, const struct archive *archive, struct error *err)
 {
-    if (!archive_names(archive, "feature.names", &model->feature_names, err))
+    if (!archive_names(archive, "feature.names", &model->model.needs.features, err))
         return false;
 
-    size_t count = model->feature_names.count;
+    size_t count = model->model.needs.features.count;
 
     model->scales = copy_section(archive, "feature.scales", sizeof *model->scales, count, err);
     return model->scales != NULL
@@ -102,30 +104,54 @@ static bool load_ngrams(struct svm_model *model, const struct archive *archive, 
     return true;
 }
 
-bool svm_model_load(struct svm_model *model, const char *path, struct error *err)
+struct svm_model *svm_model_new(const struct task *task)
+{
+    struct svm_model *model = allocate(1, sizeof *model);
+
+    model_start(&model->model, &SVM_LEARNER, task, &(struct needs){.grammar = true});
+    return model;
+}
+
+void svm_model_finish(struct svm_model *model)
+{
+    model->model.needs.tokens = model->nngrams > 0 ? model->settings.word_source : TOKENS_NONE;
+    model->model.calibrations[0] = model->settings.calibration;
+    for (int scope = 0; scope < NSCOPES; scope++)
+        lookup_build(&model->lookups[scope], buffer_span(&model->ngram_names),
+                     model->ngram_weights[scope], model->nngrams);
+}
+
+struct svm_model *svm_model_open(const char *path, struct error *err)
 {
     bool is_default = path == NULL || (strcmp(path, "default") == 0 && access(path, F_OK) != 0);
     char *default_path = is_default ? data_path("models/default.model") : NULL;
+    struct svm_model *model = svm_model_new(&(struct task){&(struct head){.name = ""}, 1, 1});
     struct archive archive;
-
-    *model = (struct svm_model){0};
-
     bool ok = archive_open(&archive, &KIND, is_default ? default_path : path, err)
         && load_settings(&model->settings, &archive, err) && load_features(model, &archive, err)
         && load_ngrams(model, &archive, err);
 
     archive_close(&archive);
     free(default_path);
-    return ok;
+    if (ok)
+        svm_model_finish(model);
+    else
+        model_close(&model->model);
+    return ok ? model : NULL;
 }
 
-void svm_model_free(struct svm_model *model)
+static void release(struct model *common)
 {
-    names_free(&model->feature_names);
+    struct svm_model *model = (struct svm_model *)common;
+
     buffer_free(&model->ngram_names);
     free(model->scales);
     free(model->feature_weights);
-    for (int scope = 0; scope < NSCOPES; scope++)
+    for (int scope = 0; scope < NSCOPES; scope++) {
         free(model->ngram_weights[scope]);
-    *model = (struct svm_model){0};
+        free(model->lookups[scope].buckets);
+    }
 }
+
+const struct learner SVM_LEARNER = {scorer_open,    scorer_close, scorer_score,
+                                    scorer_explain, save,         release};

@@ -2,9 +2,9 @@
 #ifndef COMMON_LEARNING_LINEAR_MODEL_H
 #define COMMON_LEARNING_LINEAR_MODEL_H
 
-#include "common/learning/core/calibration.h"
+#include "common/learning/core/learner.h"
 #include "common/learning/core/scaling.h"
-#include "common/learning/linear/ngrams.h"
+#include "common/learning/linear/lookup.h"
 
 /* A model has two sets of weights. One judges a post whole. The other, which reads n-grams
  * alone, judges each passage of a long post, where rates over the whole would hide an insult. */
@@ -27,7 +27,7 @@ struct svm_settings {
     double length_penalty; /* taken off a passage's score each time the post's length doubles */
     struct calibration calibration;
     uint32_t positive_label;
-    uint32_t word_source;    /* enum word_source */
+    uint32_t word_source;    /* enum token_source */
     uint32_t ignored;        /* IGNORE_ bits */
     uint32_t passages_above; /* a post of more terms is also judged by passage; 0: never */
 
@@ -42,21 +42,25 @@ struct svm_settings {
 };
 
 struct svm_model {
+    struct model model;
     struct svm_settings settings;
-    struct names feature_names;
     struct scale *scales;
     float *feature_weights; /* of the scaled values */
     size_t nngrams;
     struct buffer ngram_names; /* end to end, with WORD_SLACK bytes reserved */
     float *ngram_weights[NSCOPES];
+    struct lookup lookups[NSCOPES];
 };
 
-MUST_USE bool svm_model_save(const struct svm_model *model, const char *path, struct error *err);
+extern const struct learner SVM_LEARNER;
 
-/* NULL means the default model, and so does "default" unless a file has that name. */
-MUST_USE bool svm_model_load(struct svm_model *model, const char *path, struct error *err);
+struct svm_model *svm_model_new(const struct task *task);
 
-/* Accepts a zeroed struct, and one that failed to load. */
-void svm_model_free(struct svm_model *model);
+/* Readies a model whose settings and weights are in place. */
+void svm_model_finish(struct svm_model *model);
+
+/* NULL means the default model, and so does "default" unless a file has that name. Returns NULL
+ * on failure. */
+struct svm_model *svm_model_open(const char *path, struct error *err);
 
 #endif

@@ -17,7 +17,7 @@ static void put_field(struct buffer *out, struct span field)
     buffer_putc(out, ' ');
 }
 
-void ngram_put_name(struct buffer *out, size_t pattern, const struct term *term)
+void ngram_put_name(struct buffer *out, size_t pattern, const struct gram_term *term)
 {
     const struct part *parts = PATTERNS[pattern].parts;
 

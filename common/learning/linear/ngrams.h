@@ -4,7 +4,7 @@
 #ifndef COMMON_LEARNING_LINEAR_NGRAMS_H
 #define COMMON_LEARNING_LINEAR_NGRAMS_H
 
-#include "common/learning/linear/post.h"
+#include "common/learning/linear/terms.h"
 
 enum { MAX_PARTS = 3 };
 
@@ -12,7 +12,7 @@ struct pattern {
     const char *name;
     size_t nparts;
     struct part {
-        enum view view;
+        enum gram_view view;
         int offset; /* from the term that the n-gram belongs to: -1, 0 or 1 */
     } parts[MAX_PARTS];
     float emphasis; /* in training, against the other patterns */
@@ -42,9 +42,9 @@ enum {
 /* NPATTERNS if there is none of that name. */
 size_t pattern_named(struct span name);
 
-static inline size_t patterns_available(enum word_source source)
+static inline size_t patterns_available(enum token_source source)
 {
-    return source == WORDS_FROM_UMUSTATS ? NPATTERNS : FIRST_TAGGED;
+    return source == TOKENS_ANALYSED ? NPATTERNS : FIRST_TAGGED;
 }
 
 /* The parts' hashes are well mixed already, so a key need only keep their order. Keys are never
@@ -55,7 +55,7 @@ static inline uint64_t key_with(uint64_t key, uint64_t part_hash)
 }
 
 /* For any pattern but PATTERN_CHARS. */
-ALWAYS_INLINE uint64_t ngram_key(size_t pattern, const struct term *term)
+ALWAYS_INLINE uint64_t ngram_key(size_t pattern, const struct gram_term *term)
 {
     const struct part *parts = PATTERNS[pattern].parts;
     uint64_t key = hash_mix(pattern, 0);
@@ -67,7 +67,7 @@ ALWAYS_INLINE uint64_t ngram_key(size_t pattern, const struct term *term)
     return key;
 }
 
-void ngram_put_name(struct buffer *out, size_t pattern, const struct term *term);
+void ngram_put_name(struct buffer *out, size_t pattern, const struct gram_term *term);
 
 enum { SHORTEST_PIECE = 3, LONGEST_PIECE = 5, PIECES_MAX_CHARACTERS = 32 };
 

@@ -2,9 +2,8 @@
 #ifndef COMMON_LEARNING_LINEAR_OPTIONS_H
 #define COMMON_LEARNING_LINEAR_OPTIONS_H
 
-#include "common/base/notice.h"
+#include "common/base/patterns.h"
 #include "common/learning/core/folds.h"
-#include "common/learning/core/verdict.h"
 #include "common/learning/linear/model.h"
 
 #define CLASS_WEIGHT_CHOICES "balanced|none"
@@ -22,19 +21,17 @@ struct svm_options {
     unsigned unused_patterns; /* a bit for each of PATTERNS */
     bool no_ngrams, no_passages;
     bool ignore_mentions, ignore_identities;
-    struct arguments excluded; /* shell patterns of feature names */
+    struct selection selection; /* of features */
     const char *base;
-    const char *group;
-    size_t folds; /* 0: train one model on every row */
-    size_t seed, threads;
-    bool verbose, explain;
-    struct verdict_options verdicts;
+    size_t seed;
+    double threshold; /* negative: chosen on the inner folds */
+    struct metric metric;
+    bool verbose;
 };
 
 #define SVM_DEFAULTS                                                                               \
     {                                                                                              \
-        .tolerance = 0.1, .inner_folds = 5, .max_ngrams = 250000, .seed = DEFAULT_SEED,            \
-        .verdicts = VERDICT_DEFAULTS                                                               \
+        .tolerance = 0.1, .inner_folds = 5, .max_ngrams = 250000, .threshold = -1                  \
     }
 
 #endif

@@ -10,12 +10,20 @@ enum { SHORT_PASSAGE = 4, LONG_PASSAGE = 16, PASSAGE_PADDING = 24 };
 /* Past this, a post's length and rates are unlike any in training, and only passages count. */
 enum { LONGEST_WHOLE = 96 };
 
-void scorer_start(struct scorer *scorer, const struct svm_model *model)
+void *scorer_open(const struct model *common)
 {
+    const struct svm_model *model = (const struct svm_model *)common;
+    struct scorer *scorer = allocate(1, sizeof *scorer);
+
     *scorer = (struct scorer){.model = model, .blank_score = model->settings.biases[SCOPE_POST]};
-    for (size_t i = 0; i < model->feature_names.count; i++)
+    for (size_t i = 0; i < model->model.needs.features.count; i++)
         scorer->blank_score -=
             (double)model->feature_weights[i] * model->scales[i].factor * model->scales[i].centre;
+    for (int scope = 0; scope < NSCOPES; scope++) {
+        scorer->lookups[scope] = model->lookups[scope];
+        scorer->lookups[scope].words = allocate(REMEMBERED_WORDS, sizeof(struct remembered_word));
+    }
+    return scorer;
 }
 
 static double score_features(const struct scorer *scorer, struct feature_row features)
@@ -33,11 +41,9 @@ static double score_features(const struct scorer *scorer, struct feature_row fea
 
 static void sum_terms(struct scorer *scorer, enum scope scope)
 {
-    const struct svm_post *post = &scorer->post;
+    const struct gram_terms *post = &scorer->post;
     struct lookup *lookup = &scorer->lookups[scope];
 
-    if (lookup->buckets == NULL)
-        lookup_build(lookup, scorer->model, scope);
     RESERVE(scorer->sums, scorer->sums_capacity, post->count + 1);
     lookup_post(lookup, post, scorer->model->settings.word_source, scorer->sums);
 }
@@ -83,19 +89,20 @@ static struct judgement judge_whole(struct scorer *scorer, enum scope scope,
     return whole;
 }
 
-static void read_post(struct scorer *scorer, const struct words *words)
+static void read_post(struct scorer *scorer, const struct post *post)
 {
     if (scorer->model->nngrams > 0)
-        svm_post_read(&scorer->post, words, scorer->model->settings.ignored);
+        gram_terms_read(&scorer->post, post, scorer->model->settings.word_source,
+                        scorer->model->settings.ignored);
 }
 
-struct judgement scorer_judge(struct scorer *scorer, struct feature_row features,
-                              const struct words *words)
+static struct judgement judge(struct scorer *scorer, const struct post *post)
 {
+    struct feature_row features = post->features;
     size_t passages_above = scorer->model->settings.passages_above;
     struct judgement passage = {.score = -INFINITY};
 
-    read_post(scorer, words);
+    read_post(scorer, post);
     if (passages_above == 0 || scorer->post.count <= passages_above)
         return judge_whole(scorer, SCOPE_POST, features);
     consider_passages(scorer, &passage);
@@ -109,18 +116,29 @@ struct judgement scorer_judge(struct scorer *scorer, struct feature_row features
     return passage.score > fmax(whole.score, 0) ? passage : whole;
 }
 
-double scorer_score_whole(struct scorer *scorer, enum scope scope, struct feature_row features,
-                          const struct words *words)
+void scorer_score(void *context, const struct post *posts, size_t count, double *scores)
 {
-    read_post(scorer, words);
-    return judge_whole(scorer, scope, features).score;
+    struct scorer *scorer = context;
+
+    for (size_t i = 0; i < count; i++) {
+        scorer->judgement = judge(scorer, &posts[i]);
+        scores[i] = scorer->judgement.score;
+    }
 }
 
-void scorer_free(struct scorer *scorer)
+double scorer_score_whole(struct scorer *scorer, enum scope scope, const struct post *post)
 {
+    read_post(scorer, post);
+    return judge_whole(scorer, scope, post->features).score;
+}
+
+void scorer_close(void *context)
+{
+    struct scorer *scorer = context;
+
     for (int scope = 0; scope < NSCOPES; scope++)
-        lookup_free(&scorer->lookups[scope]);
-    svm_post_free(&scorer->post);
+        free(scorer->lookups[scope].words);
+    gram_terms_free(&scorer->post);
     free(scorer->sums);
-    *scorer = (struct scorer){0};
+    free(scorer);
 }

@@ -2,7 +2,7 @@
 #ifndef COMMON_LEARNING_LINEAR_SCORER_H
 #define COMMON_LEARNING_LINEAR_SCORER_H
 
-#include "common/learning/linear/lookup.h"
+#include "common/learning/linear/model.h"
 
 /* A score, and what it was taken from. */
 struct judgement {
@@ -15,25 +15,22 @@ struct judgement {
 
 struct scorer {
     const struct svm_model *model;
-    struct svm_post post;
-    struct lookup lookups[NSCOPES]; /* built when first needed */
-    double blank_score;             /* of a post without terms whose features are all zero */
-    double *sums;                   /* of the weights of the terms before each */
+    struct gram_terms post;
+    struct lookup lookups[NSCOPES];
+    double blank_score; /* of a post without terms whose features are all zero */
+    double *sums;       /* of the weights of the terms before each */
     size_t sums_capacity;
+    struct judgement judgement; /* of the last post */
 };
 
-/* The model is borrowed. */
-void scorer_start(struct scorer *scorer, const struct svm_model *model);
-
-/* A model without n-grams does not look at the words. */
-struct judgement scorer_judge(struct scorer *scorer, struct feature_row features,
-                              const struct words *words);
+/* These four are as in struct learner. */
+void *scorer_open(const struct model *model);
+void scorer_close(void *context);
+void scorer_score(void *context, const struct post *posts, size_t count, double *scores);
+void scorer_explain(void *context, const struct post *posts, size_t i, size_t output,
+                    struct explanation *explanation);
 
 /* The score of the whole post under one scope's weights, as training sees it. */
-double scorer_score_whole(struct scorer *scorer, enum scope scope, struct feature_row features,
-                          const struct words *words);
-
-/* Accepts a zeroed struct. */
-void scorer_free(struct scorer *scorer);
+double scorer_score_whole(struct scorer *scorer, enum scope scope, const struct post *post);
 
 #endif

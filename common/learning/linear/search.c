@@ -10,7 +10,7 @@ static const double SEARCH_TOLERANCE = 0.3;
 struct trial {
     struct subset training, held_out;
     struct svm_solver solver;
-    struct outcome *outcomes; /* its share of the search's */
+    double *scores; /* its share of the search's */
 };
 
 struct search {
@@ -32,19 +32,20 @@ static void run_trial(void *context, size_t fold)
     for (size_t i = 0; i < trial->held_out.count; i++) {
         const struct svm_row *row = &search->design->rows[search->scope][trial->held_out.rows[i]];
 
-        trial->outcomes[i] =
-            (struct outcome){svm_solver_score(&trial->solver, row), row->aggressive};
+        trial->scores[i] = svm_solver_score(&trial->solver, row);
     }
 }
 
-static struct trial *plan_trials(const struct folds *folds, struct outcome *outcomes)
+static struct trial *plan_trials(const struct folds *folds, uint32_t *rows, double *scores)
 {
     struct trial *trials = allocate(folds->count, sizeof *trials);
 
     for (size_t fold = 0; fold < folds->count; fold++) {
         folds_split(folds, fold, &trials[fold].training, &trials[fold].held_out);
-        trials[fold].outcomes = outcomes;
-        outcomes += trials[fold].held_out.count;
+        trials[fold].scores = scores;
+        scores += trials[fold].held_out.count;
+        rows =
+            mempcpy(rows, trials[fold].held_out.rows, trials[fold].held_out.count * sizeof *rows);
     }
     return trials;
 }
@@ -63,28 +64,31 @@ struct choice search_folds(const struct design *design, enum scope scope, const 
                            struct ladder ladder, size_t nthreads)
 {
     const size_t nrows = folds->whole.count;
-    struct outcome *outcomes = allocate(nrows, sizeof *outcomes);
-    struct search search = {design, scope, plan_trials(folds, outcomes), ladder.first};
+    const struct examples *examples = design->corpus->examples;
+    double *scores = allocate(nrows, sizeof *scores);
+    const struct outcomes outcomes = {examples, {allocate(nrows, sizeof(uint32_t)), nrows}, scores};
+    struct search search = {design, scope, plan_trials(folds, outcomes.rows.rows, scores),
+                            ladder.first};
     struct choice best = {search.cost, CALIBRATION_PLAIN};
     double best_loss = INFINITY;
 
     for (int step = 0; step < ladder.count; step++) {
-        if (design->options->folds == 0)
-            notice_progress("trying C = %g on %zu folds", search.cost, folds->count);
         parallel_for(folds->count, nthreads, run_trial, &search);
 
-        struct calibration calibration = calibration_fit(outcomes, nrows);
-        double loss = calibration_loss(&calibration, outcomes, nrows);
+        struct calibration calibration;
+        double loss = calibration_fit(&calibration, examples->task.heads, &outcomes);
 
         if (design->options->verbose)
             notice("C %g: held-out log loss %.5f", search.cost, loss);
         if (loss >= best_loss + ladder.slack)
             break;
+        calibration_tune(&calibration, examples->task.heads, &outcomes, &design->options->metric);
         best = (struct choice){search.cost, calibration};
         best_loss = loss;
         search.cost *= ladder.step;
     }
     free_trials(search.trials, folds->count);
-    free(outcomes);
+    free(outcomes.rows.rows);
+    free(scores);
     return best;
 }

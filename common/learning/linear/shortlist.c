@@ -17,7 +17,7 @@ static int strongest_first(const void *left, const void *right)
 }
 
 /* Marks in `taken` the n-grams of the inventory that the base had. */
-static void keep_base(struct svm_model *model, const struct corpus *corpus,
+static void keep_base(struct svm_model *model, const struct svm_corpus *corpus,
                       const struct ngram_weight *const learnt[NSCOPES], bool *taken)
 {
     struct span names = buffer_span(&corpus->base->ngram_names);
@@ -36,11 +36,11 @@ static void keep_base(struct svm_model *model, const struct corpus *corpus,
     }
 }
 
-static size_t find_candidates(struct candidate *candidates, const struct corpus *corpus,
+static size_t find_candidates(struct candidate *candidates, const struct svm_corpus *corpus,
                               struct subset training, const struct ngram_weight *weights,
                               const bool *taken)
 {
-    struct ngram_tally *tallies = inventory_tally(&corpus->inventory, &corpus->examples, training);
+    struct ngram_tally *tallies = inventory_tally(&corpus->inventory, corpus->examples, training);
     size_t count = 0;
 
     for (uint32_t j = 0; j < corpus->inventory.names.count; j++) {
@@ -53,8 +53,9 @@ static size_t find_candidates(struct candidate *candidates, const struct corpus 
     return count;
 }
 
-void shortlist_ngrams(struct svm_model *model, const struct corpus *corpus, struct subset training,
-                      const struct ngram_weight *const learnt[NSCOPES], size_t limit)
+void shortlist_ngrams(struct svm_model *model, const struct svm_corpus *corpus,
+                      struct subset training, const struct ngram_weight *const learnt[NSCOPES],
+                      size_t limit)
 {
     const struct names *names = &corpus->inventory.names;
     size_t room = names->count + (corpus->base != NULL ? corpus->base->nngrams : 0);

@@ -4,6 +4,7 @@
 
 #include "common/base/utf8.h"
 #include "common/formats/stream/escape.h"
+#include "common/formats/stream/verdict_reader.h"
 #include "common/language/text/tokenize.h"
 #include "common/language/text/unicode.h"
 #include "common/tools/report/html.h"
@@ -15,10 +16,7 @@ static const double MARKED_SHARE = 0.4;
 static const double LEAST_WEIGHT = 0.005; /* less would read 0.00 */
 
 struct reasons {
-    struct reason {
-        struct span name;
-        double weight;
-    } items[MAX_REASONS];
+    struct reason items[MAX_REASONS];
     size_t count;
 };
 
@@ -34,7 +32,7 @@ struct post_columns post_columns_find(const struct stream *in, const char *prefi
     }};
 }
 
-void post_read(struct post *post, const struct stream *in, const struct post_columns *columns,
+void post_read(struct shown_post *post, const struct stream *in, const struct post_columns *columns,
                const struct prediction *prediction)
 {
     struct buffer scratch = {0};
@@ -56,17 +54,8 @@ static struct reasons parse_reasons(struct span rest)
 {
     struct reasons reasons = {0};
 
-    while (rest.len > 0 && reasons.count < MAX_REASONS) {
-        struct span entry = span_cut(&rest, ' ');
-        const char *equals = memrchr(entry.data, '=', entry.len);
-        struct reason *reason = &reasons.items[reasons.count];
-
-        if (equals == NULL || span_starts(entry, "(rest)="))
-            continue;
-        reason->name = span_between(entry.data, equals);
-        reasons.count += parse_number(span_after(entry, reason->name.len + 1), &reason->weight)
-            && fabs(reason->weight) >= LEAST_WEIGHT;
-    }
+    while (reasons.count < MAX_REASONS && reason_take(&rest, &reasons.items[reasons.count]))
+        reasons.count += fabs(reasons.items[reasons.count].weight) >= LEAST_WEIGHT;
     return reasons;
 }
 
@@ -141,7 +130,8 @@ static void put_detail(struct buffer *page, const char *before, struct span valu
     buffer_puts(page, "</bdi>");
 }
 
-static void put_details(struct buffer *page, const struct post *post, const struct reasons *reasons)
+static void put_details(struct buffer *page, const struct shown_post *post,
+                        const struct reasons *reasons)
 {
     if (post->fields[POST_ID].len > 0)
         put_detail(page, "id ", buffer_span(&post->fields[POST_ID]));
@@ -161,7 +151,7 @@ static void put_details(struct buffer *page, const struct post *post, const stru
     }
 }
 
-void post_put(struct buffer *page, const struct post *post, bool has_probability)
+void post_put(struct buffer *page, const struct shown_post *post, bool has_probability)
 {
     struct reasons reasons = parse_reasons(buffer_span(&post->fields[POST_REASONS]));
     struct span text = buffer_span(&post->fields[POST_TEXT]);
@@ -178,7 +168,7 @@ void post_put(struct buffer *page, const struct post *post, bool has_probability
     buffer_puts(page, "</p></div></li>\n");
 }
 
-void post_free(struct post *post)
+void post_free(struct shown_post *post)
 {
     for (int field = 0; field < POST_FIELDS; field++)
         buffer_free(&post->fields[field]);

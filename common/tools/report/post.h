@@ -12,7 +12,7 @@ struct post_columns {
     uint32_t fields[POST_FIELDS];
 };
 
-struct post {
+struct shown_post {
     struct prediction prediction;
     size_t row;
     struct buffer fields[POST_FIELDS]; /* unescaped, and only as much as can be shown */
@@ -21,12 +21,12 @@ struct post {
 struct post_columns post_columns_find(const struct stream *in, const char *prefix);
 
 /* Copies the current row into a zeroed post. */
-void post_read(struct post *post, const struct stream *in, const struct post_columns *columns,
+void post_read(struct shown_post *post, const struct stream *in, const struct post_columns *columns,
                const struct prediction *prediction);
 
 /* Appends an <li>. */
-void post_put(struct buffer *page, const struct post *post, bool has_probability);
+void post_put(struct buffer *page, const struct shown_post *post, bool has_probability);
 
-void post_free(struct post *post);
+void post_free(struct shown_post *post);
 
 #endif

@@ -23,7 +23,7 @@ struct digest {
     size_t flagged, noted;
 };
 
-static struct post *offer_labelled(struct digest *digest, const struct prediction *prediction)
+static struct shown_post *offer_labelled(struct digest *digest, const struct prediction *prediction)
 {
     if (prediction->flagged == (prediction->label == LABEL_AGGRESSIVE))
         return NULL;
@@ -31,8 +31,8 @@ static struct post *offer_labelled(struct digest *digest, const struct predictio
                                : shortlist_offer(&digest->misses, -prediction->rank);
 }
 
-static struct post *offer_unlabelled(struct digest *digest, const struct stream *in,
-                                     const struct prediction *prediction)
+static struct shown_post *offer_unlabelled(struct digest *digest, const struct stream *in,
+                                           const struct prediction *prediction)
 {
     uint32_t note = digest->post_columns.fields[POST_NOTE];
 
@@ -55,7 +55,7 @@ static bool read_digest(struct digest *digest, struct stream *in, const char *pr
         return false;
     digest->post_columns = post_columns_find(in, prefix);
     while (stream_next(in, err) && prediction_read(in, &digest->columns, &prediction, err)) {
-        struct post *post = prediction.label != LABEL_UNKNOWN
+        struct shown_post *post = prediction.label != LABEL_UNKNOWN
             ? offer_labelled(digest, &prediction)
             : offer_unlabelled(digest, in, &prediction);
 

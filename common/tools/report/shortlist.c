@@ -23,7 +23,7 @@ void shortlist_trim(struct shortlist *list)
 }
 
 /* The list grows to twice its limit between sorts, so each post costs a few comparisons. */
-struct post *shortlist_offer(struct shortlist *list, float priority)
+struct shown_post *shortlist_offer(struct shortlist *list, float priority)
 {
     if (list->count == 2 * list->limit)
         shortlist_trim(list);

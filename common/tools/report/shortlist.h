@@ -11,14 +11,14 @@ struct shortlist {
     struct listed_post {
         float priority;
         size_t order;
-        struct post post;
+        struct shown_post post;
     } * items;
     size_t count;
     size_t capacity;
 };
 
 /* The post to fill in, or NULL if it has no chance. Of equals, the earlier stays. */
-struct post *shortlist_offer(struct shortlist *list, float priority);
+struct shown_post *shortlist_offer(struct shortlist *list, float priority);
 
 /* Leaves at most `limit` items, highest priority first. */
 void shortlist_trim(struct shortlist *list);

@@ -1,0 +1,62 @@
+/* A post as the SVM reads it: a row of terms, each seen in several views.
+ *
+ *     word     tú    eres  un   idiota
+ *     lemma    tú    ser   uno  idiota
+ *     class    you   you   DET  insult.you    the role if there is one, else the tag
+ *     outline  tú    eres  un   insult.you    the word, but the role for a loaded word
+ *     cue      <s>   you   you  you           the last role earlier in the sentence */
+#ifndef COMMON_LEARNING_LINEAR_TERMS_H
+#define COMMON_LEARNING_LINEAR_TERMS_H
+
+#include "common/base/hash.h"
+#include "common/language/post.h"
+
+enum gram_view { VIEW_WORD, VIEW_LEMMA, VIEW_CLASS, VIEW_OUTLINE, VIEW_CUE, NVIEWS };
+
+/* What is left unread. Models store these bits. */
+enum {
+    IGNORE_MENTIONS = 1,   /* mentions and links are no terms */
+    IGNORE_IDENTITIES = 2, /* every neutral word for a group reads the same */
+    IGNORE_ALL = 3,
+};
+
+struct atom {
+    uint64_t hash;
+    struct span text;
+};
+
+/* Needs WORD_SLACK readable bytes after the text, and in return takes no branch on the length of
+ * an ordinary word. */
+ALWAYS_INLINE uint64_t atom_hash(struct span text)
+{
+    static const uint64_t kept_then_dropped[4] = {UINT64_MAX, UINT64_MAX};
+
+    if (text.len > 16)
+        return hash_span(text);
+
+    const char *mask = (const char *)kept_then_dropped + 16 - text.len;
+
+    return hash_mix(hash_mix(load_u64(text.data) & load_u64(mask), text.len),
+                    load_u64(text.data + 8) & load_u64(mask + 8));
+}
+
+struct gram_term {
+    struct atom views[NVIEWS];
+    uint32_t token; /* its place among the words */
+};
+
+/* Meant to be reused from post to post. A zeroed struct is empty and ready. */
+struct gram_terms {
+    struct gram_term *terms; /* terms[-1] and terms[count] stand for the edges */
+    size_t count;
+    struct gram_term *storage;
+    size_t capacity;
+};
+
+/* The terms are valid as long as the post is. Plain tokens give only VIEW_WORD. */
+void gram_terms_read(struct gram_terms *terms, const struct post *post, enum token_source source,
+                     unsigned ignored);
+
+void gram_terms_free(struct gram_terms *post);
+
+#endif
