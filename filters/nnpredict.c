@@ -1,5 +1,6 @@
-#include "common/learning/networks/predict.h"
-#include "filters/cli/program.h"
+#include "common/learning/networks/model.h"
+#include "common/stages/predict.h"
+#include "filters/cli/verdict_options.h"
 
 static struct verdict_options verdicts = VERDICT_DEFAULTS;
 static int precision = PRECISION_AUTO;
@@ -26,12 +27,9 @@ int main(int argc, char **argv)
 {
     struct arguments operands = program_start(&NNPREDICT, argc, argv);
     struct error err = {0};
-    struct neural_model model;
-    bool opened = neural_model_open(&model, operands.items[0], precision, &err);
-    struct stream *in = opened ? stream_open(NULL, program_output(), &err) : NULL;
-    bool ok = in != NULL && neural_predict(&model, in, &verdicts, nthreads, program_output(), &err);
+    struct model *model = network_model_open(operands.items[0], precision, &err);
+    bool ok = model != NULL && predict_stream(model, &verdicts, nthreads, program_output(), &err);
 
-    stream_close(in);
-    neural_model_close(&model);
+    model_close(model);
     return program_finish(ok, &err);
 }

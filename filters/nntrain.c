@@ -1,29 +1,25 @@
 #include <getopt.h>
 
-#include "common/learning/core/folds.h"
 #include "common/learning/networks/architectures.h"
-#include "common/learning/networks/train.h"
+#include "common/learning/networks/trainer.h"
 #include "common/learning/neural/embedding.h"
 #include "common/learning/neural/mlp.h"
-#include "filters/cli/program.h"
+#include "filters/cli/verdict_options.h"
 
-static struct neural_options options = {.verdicts = VERDICT_DEFAULTS};
+static struct training_options options = TRAINING_DEFAULTS;
+static struct network_settings settings;
 static int architecture = -1;
 static const char *vectors, *checkpoint;
 
-#define COUNT(field, least, most) .count = &options.settings.field, .min = (least), .max = (most)
-#define SHARE(field, most) .real = &options.settings.field, .max = (most)
+#define COUNT(field, least, most) .count = &settings.field, .min = (least), .max = (most)
+#define SHARE(field, most) .real = &settings.field, .max = (most)
 
 static const struct option_spec OPTIONS[] = {
     {"arch", ARCHITECTURE_CHOICES, "the branch that reads the text", .choice = &architecture},
     {"vectors", "FILE", "pre-trained word vectors, for cnn and bilstm", .text = &vectors},
     {"checkpoint", "DIR", "a pre-trained encoder, for bert", .text = &checkpoint},
-    {"cross-validate", "K", "write out-of-fold predictions instead of a model",
-     .count = &options.nfolds, .min = 2, .max = MAX_FOLDS},
-    {"group", "COLUMN", "keep rows that agree in COLUMN in one fold", .text = &options.group},
-    {"seed", "N", "seed of every random choice (default: 1)", .count = &options.settings.seed},
-    THREADS_OPTION_SPEC(options.nthreads),
-    {"verbose", NULL, "report each epoch's loss and time", .flag = &options.verbose},
+    TRAINING_OPTION_SPECS(options),
+    {"verbose", NULL, "report each epoch's loss and time", .flag = &settings.verbose},
 
     {"max-tokens", "N", "read the first N tokens of a text", COUNT(max_tokens, 0, MAX_TOKENS)},
     {"common-words", "N", "pre-trained words to keep in the model", COUNT(common_words, 0, 1e7)},
@@ -34,11 +30,11 @@ static const struct option_spec OPTIONS[] = {
     {"hidden-width", "N", "of the two dense layers after it",
      COUNT(hidden_width, 1, MLP_MAX_WIDTH)},
     {"precision", PRECISION_CHOICES, "of BERT's products (default: auto, bfloat16 if native)",
-     .choice = &options.settings.precision},
+     .choice = &settings.precision},
 
     {"epochs", "N", "passes over the rows", COUNT(epochs, 1, 1e4)},
     {"batch-size", "N", "rows in a step", COUNT(batch_size, 1, 4096)},
-    {"max-steps", "N", "stop after N steps", .count = &options.settings.max_steps},
+    {"max-steps", "N", "stop after N steps", .count = &settings.max_steps},
     {"held-out", "SHARE", "of the rows, kept back for calibration", SHARE(held_out, 0.5)},
     {"head-rate", "R", "learning rate of the dense layers", SHARE(head_rate, 1)},
     {"branch-rate", "R", "learning rate of the branch", SHARE(branch_rate, 1)},
@@ -56,8 +52,6 @@ static const struct option_spec OPTIONS[] = {
     {"state-dropout", "P", "dropout of BERT's states", SHARE(state_dropout, 0.95)},
     {"branch-dropout", "P", "dropout of the branch's output", SHARE(branch_dropout, 0.95)},
     {"feature-dropout", "P", "dropout of the features", SHARE(feature_dropout, 0.95)},
-
-    VERDICT_OPTION_SPECS(options.verdicts),
     {0},
 };
 
@@ -76,9 +70,7 @@ static struct arguments parse_options(int argc, char **argv)
     program_start(&NNTRAIN, argc, argv);
     if (architecture < 0)
         program_misused("missing --arch; choose one of " ARCHITECTURE_CHOICES);
-    options.architecture = ARCHITECTURES[architecture];
-    options.settings = options.architecture->defaults;
-    options.settings.seed = DEFAULT_SEED;
+    settings = ARCHITECTURES[architecture]->defaults;
     optind = 0;
     return program_start(&NNTRAIN, argc, argv);
 }
@@ -96,20 +88,16 @@ static const char *pretrained_path(const struct architecture *chosen)
 
 int main(int argc, char **argv)
 {
-    struct arguments model = parse_options(argc, argv);
+    struct arguments operands = parse_options(argc, argv);
 
-    options.settings.pretrained = pretrained_path(options.architecture);
-    if (options.nfolds > 0 && model.count > 0)
-        program_misused("--cross-validate writes predictions, not a model; leave out MODEL");
-    if (options.nfolds == 0 && model.count == 0)
-        program_misused("missing operand; expected MODEL, or --cross-validate K");
+    settings.pretrained = pretrained_path(ARCHITECTURES[architecture]);
+    settings.seed = options.seed;
 
+    const char *path = training_model_path(&options, operands);
+    struct trainer *trainer = network_trainer_new(ARCHITECTURES[architecture], &settings);
     struct error err = {0};
-    struct stream *in = stream_open(NULL, NULL, &err);
-    bool ok = in != NULL
-        && (options.nfolds > 0 ? neural_cross_validate(in, &options, program_output(), &err)
-                               : neural_train(in, &options, model.items[0], &err));
+    bool ok = train_stream(trainer, &options, path, program_output(), &err);
 
-    stream_close(in);
+    trainer_close(trainer);
     return program_finish(ok, &err);
 }

@@ -1,49 +1,40 @@
-/* A neural model. One that opens must score a stream of the features that it asks for. */
-#include "common/learning/networks/predict.h"
+/* A neural model. One that opens must score posts with the features that it asks for. */
+#include "common/learning/core/classifier.h"
+#include "common/learning/networks/model.h"
 #include "tests/fuzz/support.h"
 
-static void put_stream(struct buffer *stream, const struct names *features)
+static void predict(const struct model *model)
 {
-    static const char *const texts[] = {"eres un idiota", "", "qzxwk , buenos días a todos !"};
+    static const char text[32] = "eres un idiota qzxwk";
+    static const uint16_t first_feature;
+    static const float value = 2;
+    const struct span word = {text + 8, 6}, unknown = {text + 15, 5};
+    const struct post_token tokens[] = {{word, word, .typed = word},
+                                        {unknown, unknown, .typed = unknown}};
+    const struct post posts[] = {
+        {span_of(text), tokens, COUNT_OF(tokens),
+         .features = {&first_feature, &value, model->needs.features.count > 0}},
+        {SPAN(""), tokens, 0, .features = {&first_feature, &value, 0}},
+    };
+    struct classifier classifier;
 
-    buffer_puts(stream, "raw\ttext\ttok.word");
-    for (uint32_t i = 0; i < features->count; i++)
-        buffer_printf(stream, "\t%s", names_get(features, i).data);
-    for (size_t row = 0; row < COUNT_OF(texts); row++) {
-        buffer_printf(stream, "\n%s\t%s\t%s", texts[row], texts[row], texts[row]);
-        for (uint32_t i = 0; i < features->count; i++)
-            buffer_printf(stream, "\t%zu", row);
+    classifier_open(&classifier, model,
+                    &(struct classifier_options){.threshold = -1, .explain = true});
+    for (size_t i = 0; i < COUNT_OF(posts); i++) {
+        classifier_add(&classifier, &posts[i]);
+        fuzz_require(classifier_result(&classifier, 0).choices[0] <= model->task.heads[0].width);
     }
-    buffer_putc(stream, '\n');
-}
-
-static void predict(const struct neural_model *model, struct error *err)
-{
-    struct buffer stream = {0};
-
-    put_stream(&stream, &model->feature_names);
-
-    struct output out = fuzz_output_open();
-    struct stream *in = stream_open(fuzz_path(stream.data, stream.len), NULL, err);
-    bool ok = in != NULL
-        && neural_predict(model, in, &(struct verdict_options)VERDICT_DEFAULTS, 1, &out, err);
-    struct buffer written = fuzz_output_close(&out);
-
-    fuzz_require(ok != error_is_set(err));
-    buffer_free(&written);
-    buffer_free(&stream);
-    stream_close(in);
+    classifier_close(&classifier);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct neural_model model;
     struct error err = {0};
+    struct model *model = network_model_open(fuzz_sealed_path(data, size), PRECISION_FLOAT32, &err);
 
-    if (neural_model_open(&model, fuzz_sealed_path(data, size), PRECISION_FLOAT32, &err))
-        predict(&model, &err);
-    else
-        fuzz_require(error_is_set(&err));
-    neural_model_close(&model);
+    fuzz_require((model == NULL) == error_is_set(&err));
+    if (model != NULL)
+        predict(model);
+    model_close(model);
     return 0;
 }

@@ -2,6 +2,7 @@
 #include "tests/unit/support.h"
 
 #include "common/base/file.h"
+#include "common/base/number.h"
 #include "common/learning/neural/embedding.h"
 #include "common/learning/neural/shard.h"
 

@@ -22,10 +22,6 @@ struct bert {
     struct branch branch;
     struct checkpoint checkpoint; /* in a loaded model, without its file */
     struct bert_header header;
-
-    uint32_t column;
-    struct buffer unescaped, lowered;
-    uint32_t *ids; /* [max_tokens] */
 };
 
 static void bert_destroy(struct branch *branch)
@@ -33,9 +29,6 @@ static void bert_destroy(struct branch *branch)
     struct bert *bert = (struct bert *)branch;
 
     checkpoint_close(&bert->checkpoint);
-    buffer_free(&bert->unescaped);
-    buffer_free(&bert->lowered);
-    free(bert->ids);
     free(bert);
 }
 
@@ -45,7 +38,6 @@ static struct branch *finish(struct bert *bert, bool ok, enum precision precisio
         bert_destroy(&bert->branch);
         return NULL;
     }
-    bert->ids = allocate(bert->header.max_tokens, sizeof *bert->ids);
     bert->branch = (struct branch){
         .width = bert->header.config.width,
         .nweights = layout_size(&bert->header.config),
@@ -116,9 +108,12 @@ static struct branch *bert_load(const struct architecture *self, const struct ar
     return finish(bert, load_sections(bert, model, err), precision);
 }
 
-static bool bert_bind(struct branch *branch, const struct stream *in, struct error *err)
+static void bert_request(struct branch *branch, const struct needs *offer, struct needs *needs)
 {
-    return stream_require(in, "raw", &((struct bert *)branch)->column, err);
+    (void)branch;
+    (void)offer;
+    needs->tokens = TOKENS_NONE;
+    needs->raw = true;
 }
 
 /* Vocabularies made from edited prose shatter words in capitals into letters, so the encoder
@@ -140,20 +135,22 @@ static struct span prepare(struct span text, struct buffer *out)
     return buffer_span(out);
 }
 
-static bool bert_read(struct branch *branch, const struct stream *in, struct texts *texts,
-                      struct error *err)
+static void bert_read(const struct branch *branch, const struct post *post, struct texts *texts)
 {
-    struct bert *bert = (struct bert *)branch;
-    struct span text;
+    const struct bert *bert = (const struct bert *)branch;
+    uint32_t *ids = allocate(bert->header.max_tokens, sizeof *ids);
+    struct buffer lowered = {0};
+    size_t count = subwords_encode(&bert->checkpoint.subwords, prepare(post->raw, &lowered), ids,
+                                   bert->header.max_tokens);
 
-    if (!stream_text(in, bert->column, &bert->unescaped, &text, err))
-        return false;
+    memcpy(texts_add(texts, count), ids, count * sizeof *ids);
+    buffer_free(&lowered);
+    free(ids);
+}
 
-    size_t count = subwords_encode(&bert->checkpoint.subwords, prepare(text, &bert->lowered),
-                                   bert->ids, bert->header.max_tokens);
-
-    memcpy(texts_add(texts, count), bert->ids, count * sizeof *bert->ids);
-    return true;
+static void bert_add(struct branch *branch, const struct post *post, struct texts *texts)
+{
+    bert_read(branch, post, texts);
 }
 
 static void bert_initialise(const struct branch *branch, const struct texts *texts,
@@ -275,7 +272,8 @@ const struct architecture BERT_ARCHITECTURE = {
     .create = bert_create,
     .load = bert_load,
     .destroy = bert_destroy,
-    .bind = bert_bind,
+    .request = bert_request,
+    .add = bert_add,
     .read = bert_read,
     .initialise = bert_initialise,
     .freeze_statistics = bert_freeze_statistics,

@@ -1,6 +1,7 @@
 #include "common/learning/networks/model.h"
 
 #include "common/learning/networks/architectures.h"
+#include "common/learning/networks/scorer.h"
 
 static const struct archive_kind NEURAL_MODEL = {
     .name = "a neural model", .version = 1, .cure = "make one with nntrain"};
@@ -22,18 +23,19 @@ static void describe_training(struct buffer *out, const struct network_settings 
                   s->layer_decay, s->perturbation);
 }
 
-bool neural_model_save(const struct network *network, const struct names *feature_names,
-                       const struct network_settings *settings, const char *path, struct error *err)
+static bool save(struct model *model, const char *path, struct error *err)
 {
+    const struct network *network = &((struct network_model *)model)->network;
     const char *architecture = network->architecture->name;
     struct archive_writer writer = {0};
     struct buffer training = {0};
 
-    describe_training(&training, settings);
+    describe_training(&training, ((struct network_model *)model)->settings);
     archive_add(&writer, "architecture", architecture, strlen(architecture));
     archive_add(&writer, "settings", training.data, training.len);
-    archive_add(&writer, "calibration", &network->calibration, sizeof network->calibration);
-    archive_add_names(&writer, "features", feature_names);
+    archive_add(&writer, "calibration", model->calibrations,
+                model->task.noutputs * sizeof *model->calibrations);
+    archive_add_names(&writer, "features", &model->needs.features);
     archive_add(&writer, "scales", network->scales, network->nfeatures * sizeof *network->scales);
     archive_add(&writer, "head.shape", &network->mlp.shape, sizeof network->mlp.shape);
     archive_add(&writer, "head.weights", network->mlp_weights,
@@ -66,29 +68,29 @@ static bool load_architecture(struct network *network, const struct archive *arc
                     SPAN_QUOTED(name));
 }
 
-static bool load_features(struct neural_model *model, struct error *err)
+static bool load_features(struct network_model *model, struct error *err)
 {
     const struct archive *archive = &model->archive;
     struct network *network = &model->network;
 
-    if (!archive_names(archive, "features", &model->feature_names, err))
+    if (!archive_names(archive, "features", &model->model.needs.features, err))
         return false;
-    network->nfeatures = model->feature_names.count;
+    network->nfeatures = model->model.needs.features.count;
     network->scales = (struct scale *)archive_exactly(archive, "scales", sizeof(struct scale),
                                                       network->nfeatures, err);
     return (network->scales != NULL && scaling_is_sound(network->scales, network->nfeatures))
         || archive_damaged(archive, "scales", err);
 }
 
-static bool load_calibration(struct network *network, const struct archive *archive,
-                             struct error *err)
+static bool load_calibrations(struct model *model, const struct archive *archive, struct error *err)
 {
-    const struct calibration *calibration =
-        archive_exactly(archive, "calibration", sizeof *calibration, 1, err);
+    size_t count = model->task.noutputs;
+    const struct calibration *stored =
+        archive_exactly(archive, "calibration", sizeof *stored, count, err);
 
-    if (calibration == NULL || !calibration_is_sound(calibration))
+    if (stored == NULL || !calibrations_are_sound(stored, count))
         return archive_damaged(archive, "calibration", err);
-    network->calibration = *calibration;
+    model->calibrations = memcpy(allocate(count, sizeof *stored), stored, count * sizeof *stored);
     return true;
 }
 
@@ -125,29 +127,50 @@ static bool load_mlp(struct network *network, const struct archive *archive, str
     if (shape == NULL || shape->narrow_width == 0 || shape->narrow_width > MLP_MAX_WIDTH
         || shape->hidden_width == 0 || shape->hidden_width > MLP_MAX_WIDTH)
         return archive_damaged(archive, "head.shape", err);
+    network->noutputs = 1;
     network->mlp =
         mlp_plan(*shape, network->architecture, network->nfeatures, network->branch->width);
     return load_weights(&network->mlp_weights, archive, "head.weights", network->mlp.nweights, err);
 }
 
-bool neural_model_open(struct neural_model *model, const char *path, enum precision precision,
-                       struct error *err)
+static void release(struct model *model)
 {
-    struct network *network = &model->network;
-    struct archive *archive = &model->archive;
+    struct network_model *self = (struct network_model *)model;
 
-    *model = (struct neural_model){0};
-    return archive_open(archive, &NEURAL_MODEL, path, err)
-        && load_architecture(network, archive, err) && load_features(model, err)
-        && load_calibration(network, archive, err) && load_branch(network, archive, precision, err)
-        && load_mlp(network, archive, err);
+    if (self->settings != NULL) {
+        network_free(&self->network);
+        return;
+    }
+    if (self->network.branch != NULL)
+        self->network.architecture->destroy(self->network.branch);
+    free(self->network.branch_weights.rounded);
+    archive_close(&self->archive);
 }
 
-void neural_model_close(struct neural_model *model)
+const struct learner NETWORK_LEARNER = {
+    .open_context = network_open_context,
+    .close_context = network_close_context,
+    .score = network_score,
+    .save = save,
+    .release = release,
+};
+
+struct model *network_model_open(const char *path, enum precision precision, struct error *err)
 {
-    if (model->network.branch != NULL)
-        model->network.architecture->destroy(model->network.branch);
-    free(model->network.branch_weights.rounded);
-    names_free(&model->feature_names);
-    archive_close(&model->archive);
+    struct network_model *self = allocate(1, sizeof *self);
+    struct model *model = &self->model;
+    struct network *network = &self->network;
+    struct archive *archive = &self->archive;
+
+    model->learner = &NETWORK_LEARNER;
+    if (!(archive_open(archive, &NEURAL_MODEL, path, err) && task_load(&model->task, archive, err)
+          && load_architecture(network, archive, err) && load_features(self, err)
+          && load_calibrations(model, archive, err) && load_branch(network, archive, precision, err)
+          && load_mlp(network, archive, err))) {
+        model_close(model);
+        return NULL;
+    }
+    network->architecture->request(network->branch, NULL, &model->needs);
+    model->batch_size = network->architecture->predicted_together;
+    return model;
 }

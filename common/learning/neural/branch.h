@@ -1,10 +1,10 @@
 /* The part of a network that reads the text. Everything else is shared by all architectures:
  * the head that joins the branch to the features, training, the model file and prediction.
  *
- *     training:    create, bind, read each row, complete; then for each network (the folds of a
+ *     training:    create, request, add each post, complete; then for each network (the folds of a
  *                  cross-validation share one branch) initialise, and forward and backward for
  *                  each shard of each batch; then freeze_statistics, and save
- *     prediction:  load, bind; then read each row, and forward for each batch
+ *     prediction:  load, request; then read each post, and forward for each batch
  *
  * From initialise on, several threads use the branch at once, each with its own workspace. */
 #ifndef COMMON_LEARNING_NEURAL_BRANCH_H
@@ -75,12 +75,15 @@ struct architecture {
      * that embedding.h serves. */
     void (*measure)(struct branch *branch);
 
-    /* Finds the columns that read will need. */
-    bool (*bind)(struct branch *branch, const struct stream *in, struct error *err);
+    /* Says what it needs of a post. In training it may choose among what is offered; for a loaded
+     * model `offer` is NULL. */
+    void (*request)(struct branch *branch, const struct needs *offer, struct needs *needs);
 
-    /* Adds the current row to texts. */
-    bool (*read)(struct branch *branch, const struct stream *in, struct texts *texts,
-                 struct error *err);
+    /* Adds a post to train on to texts. */
+    void (*add)(struct branch *branch, const struct post *post, struct texts *texts);
+
+    /* Adds a post to texts without learning from it. */
+    void (*read)(const struct branch *branch, const struct post *post, struct texts *texts);
 
     /* Called when all the rows to train on have been read. May be NULL. */
     bool (*complete)(struct branch *branch, struct error *err);

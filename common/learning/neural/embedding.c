@@ -20,9 +20,9 @@ struct branch *embedding_create(const struct architecture *architecture,
 
 static bool shape_is_sound(const struct embedding_shape *shape)
 {
-    return shape->source <= WORDS_FROM_UMUSTATS && shape->max_tokens <= MAX_TOKENS
-        && shape->width > 0 && shape->width <= VECTORS_MAX_WIDTH && shape->units > 0
-        && shape->units <= MAX_UNITS && shape->window <= MAX_WINDOW;
+    return shape->source <= TOKENS_ANALYSED && shape->max_tokens <= MAX_TOKENS && shape->width > 0
+        && shape->width <= VECTORS_MAX_WIDTH && shape->units > 0 && shape->units <= MAX_UNITS
+        && shape->window <= MAX_WINDOW;
 }
 
 static bool load_sections(struct embedding *embedding, const struct archive *model,
@@ -62,47 +62,51 @@ void embedding_destroy(struct branch *branch)
     struct embedding *embedding = (struct embedding *)branch;
 
     names_free(&embedding->vocabulary);
-    words_free(&embedding->words);
     free(embedding->own_vectors);
     free(embedding->common);
     free(embedding);
 }
 
-bool embedding_bind(struct branch *branch, const struct stream *in, struct error *err)
+void embedding_request(struct branch *branch, const struct needs *offer, struct needs *needs)
 {
     struct embedding *embedding = (struct embedding *)branch;
 
-    if (embedding->settings != NULL)
-        embedding->shape.source = word_source_of(in);
-    return words_bind(&embedding->words, embedding->shape.source, 0, in, err);
+    if (offer != NULL)
+        embedding->shape.source = offer->tokens;
+    needs->tokens = embedding->shape.source;
 }
 
-static uint32_t word_number(struct embedding *embedding, struct span word)
+static size_t length_of(const struct embedding *embedding, const struct post *post)
 {
-    /* A model could not store a word with a NUL in it. */
-    if (embedding->settings != NULL && memchr(word.data, '\0', word.len) == NULL)
-        return names_add(&embedding->vocabulary, word);
-
-    uint32_t number = names_find(&embedding->vocabulary, word);
-
-    return number != NAME_MISSING ? number : 0;
+    return post->ntokens < embedding->shape.max_tokens ? post->ntokens
+                                                       : embedding->shape.max_tokens;
 }
 
-bool embedding_read(struct branch *branch, const struct stream *in, struct texts *texts,
-                    struct error *err)
+void embedding_add(struct branch *branch, const struct post *post, struct texts *texts)
 {
     struct embedding *embedding = (struct embedding *)branch;
-    struct words *words = &embedding->words;
 
-    if (!words_read(words, in, err))
-        return false;
+    for (size_t i = 0; i < length_of(embedding, post); i++) {
+        struct span word = post->tokens[i].word;
 
-    size_t most = embedding->shape.max_tokens, length = words->count < most ? words->count : most;
+        /* A model could not store a word with a NUL in it. */
+        if (memchr(word.data, '\0', word.len) == NULL)
+            names_add(&embedding->vocabulary, word);
+    }
+    embedding_read(branch, post, texts);
+}
+
+void embedding_read(const struct branch *branch, const struct post *post, struct texts *texts)
+{
+    const struct embedding *embedding = embedding_of(branch);
+    size_t length = length_of(embedding, post);
     uint32_t *ids = texts_add(texts, length);
 
-    for (size_t i = 0; i < length; i++)
-        ids[i] = word_number(embedding, words->layers[LAYER_WORD][i]);
-    return true;
+    for (size_t i = 0; i < length; i++) {
+        uint32_t number = names_find(&embedding->vocabulary, post->tokens[i].word);
+
+        ids[i] = number != NAME_MISSING ? number : 0;
+    }
 }
 
 bool embedding_complete(struct branch *branch, struct error *err)

@@ -7,14 +7,13 @@
 #ifndef COMMON_LEARNING_NEURAL_EMBEDDING_H
 #define COMMON_LEARNING_NEURAL_EMBEDDING_H
 
-#include "common/learning/core/words.h"
 #include "common/learning/neural/branch.h"
 
 enum { MAX_TOKENS = 10000, MAX_UNITS = 1024, MAX_WINDOW = 15 };
 
 /* Models store this as it is. */
 struct embedding_shape {
-    uint32_t source; /* an enum word_source */
+    uint32_t source; /* an enum token_source */
     uint32_t max_tokens;
     uint32_t width; /* of a word's vector */
     uint32_t units;
@@ -26,7 +25,6 @@ struct embedding {
     struct embedding_shape shape;
     struct names vocabulary;
     const bfloat16 *vectors; /* [vocabulary x width] */
-    struct words words;
 
     const struct architecture *architecture;
 
@@ -52,8 +50,9 @@ extern const struct architecture CNN_ARCHITECTURE, BILSTM_ARCHITECTURE;
 /* And the members of struct architecture. */
 #define WORD_NETWORK_METHODS                                                                       \
     .pretrained_option = "vectors", .predicted_together = 128, .create = embedding_create,         \
-    .load = embedding_load, .destroy = embedding_destroy, .bind = embedding_bind,                  \
-    .read = embedding_read, .complete = embedding_complete, .save = embedding_save
+    .load = embedding_load, .destroy = embedding_destroy, .request = embedding_request,            \
+    .add = embedding_add, .read = embedding_read, .complete = embedding_complete,                  \
+    .save = embedding_save
 
 /* These do the work of the members of struct architecture that have the same names. */
 struct branch *embedding_create(const struct architecture *architecture,
@@ -61,9 +60,9 @@ struct branch *embedding_create(const struct architecture *architecture,
 struct branch *embedding_load(const struct architecture *architecture, const struct archive *model,
                               enum precision precision, struct error *err);
 void embedding_destroy(struct branch *branch);
-MUST_USE bool embedding_bind(struct branch *branch, const struct stream *in, struct error *err);
-MUST_USE bool embedding_read(struct branch *branch, const struct stream *in, struct texts *texts,
-                             struct error *err);
+void embedding_request(struct branch *branch, const struct needs *offer, struct needs *needs);
+void embedding_add(struct branch *branch, const struct post *post, struct texts *texts);
+void embedding_read(const struct branch *branch, const struct post *post, struct texts *texts);
 MUST_USE bool embedding_complete(struct branch *branch, struct error *err);
 void embedding_initialise(const struct embedding *embedding, const struct texts *texts,
                           struct subset training, float *table);

@@ -1,8 +1,9 @@
 #include "common/learning/neural/fit.h"
 
 #include "common/base/notice.h"
+#include "common/base/parallel.h"
 #include "common/learning/core/folds.h"
-#include "common/learning/neural/batch.h"
+#include "common/learning/neural/shard.h"
 
 /* Fewer held-out rows of a class than this would calibrate worse than none. */
 enum { FEWEST_TO_CALIBRATE = 15 };
@@ -18,7 +19,7 @@ struct worker {
 };
 
 struct training {
-    const struct fit_job *job;
+    const struct network_job *job;
     struct adam mlp, branch;
     struct row_adam table;
     struct worker workers[NSHARDS];
@@ -53,7 +54,7 @@ static void training_start(struct training *training, struct network *network,
         worker->rows = allocate(settings->batch_size, sizeof *worker->rows);
     }
     training->crew =
-        crew_new(training->job->nthreads < NSHARDS ? training->job->nthreads : NSHARDS);
+        crew_new(training->job->fit.nthreads < NSHARDS ? training->job->fit.nthreads : NSHARDS);
     crew_expect_quick_rounds(training->crew);
     training->started = clock_seconds();
 }
@@ -103,7 +104,7 @@ static double add_gradients(const struct training *training, struct worker *work
     const float *logits = shard_forward(&worker->shard);
 
     for (size_t row = 0; row < worker->count; row++) {
-        double logit = logits[row], label = dataset->examples.items[worker->rows[row]].aggressive;
+        double logit = logits[row], label = *examples_targets(dataset->examples, worker->rows[row]);
 
         loss += log_loss(logit, label);
         d_logits[row] = (float)((sigmoid(logit) - label) / (double)training->batch_size);
@@ -188,15 +189,17 @@ static void update_weights(void *context, size_t part)
 
 static void show_progress(const struct training *training, size_t epoch, double loss)
 {
-    const struct fit_job *job = training->job;
-    size_t rounds_left = (job->count - 1) / job->together - job->number / job->together;
+    const struct network_job *job = training->job;
+    size_t rounds_left =
+        (job->fit.count - 1) / job->fit.together - job->fit.number / job->fit.together;
     size_t steps_left = (rounds_left + 1) * training->nsteps - training->step;
     double pace = (clock_seconds() - training->started) / (double)training->step;
     long left = lround(pace * (double)steps_left);
 
-    if (job->count > 1)
-        notice_progress("fold %zu/%zu, epoch %zu/%zu, loss %.4f, %ld:%02ld left", job->number + 1,
-                        job->count, epoch, job->settings->epochs, loss, left / 60, left % 60);
+    if (job->fit.count > 1)
+        notice_progress("fold %zu/%zu, epoch %zu/%zu, loss %.4f, %ld:%02ld left",
+                        job->fit.number + 1, job->fit.count, epoch, job->settings->epochs, loss,
+                        left / 60, left % 60);
     else
         notice_progress("epoch %zu/%zu, loss %.4f, %ld:%02ld left", epoch, job->settings->epochs,
                         loss, left / 60, left % 60);
@@ -227,7 +230,7 @@ static double run_epoch(struct training *training, struct subset rows, size_t ep
 }
 
 /* Shuffles the rows. */
-static void train(struct network *network, const struct fit_job *job, struct subset rows,
+static void train(struct network *network, const struct network_job *job, struct subset rows,
                   struct random *random)
 {
     const struct network_settings *settings = job->settings;
@@ -241,27 +244,28 @@ static void train(struct network *network, const struct fit_job *job, struct sub
     for (size_t epoch = 1; training.step < training.nsteps && isfinite(loss); epoch++) {
         random_shuffle(random, rows.rows, rows.count);
         loss = run_epoch(&training, rows, epoch);
-        if (job->verbose)
-            notice("network %zu, epoch %zu: loss %.4f after %zu steps and %.2f s", job->number + 1,
-                   epoch, loss, training.step, clock_seconds() - training.started);
+        if (job->settings->verbose)
+            notice("network %zu, epoch %zu: loss %.4f after %zu steps and %.2f s",
+                   job->fit.number + 1, epoch, loss, training.step,
+                   clock_seconds() - training.started);
     }
     training_end(&training);
 }
 
 /* Takes the classes in the proportion that they have in all the rows: chance there would shift
  * every score. */
-static void freeze_statistics(struct network *network, const struct fit_job *job,
+static void freeze_statistics(struct network *network, const struct network_job *job,
                               struct subset shuffled)
 {
     enum { SAMPLE_SIZE = 512 };
-    const struct examples *examples = &job->dataset->examples;
+    const struct examples *examples = job->dataset->examples;
     size_t size = shuffled.count < SAMPLE_SIZE ? shuffled.count : SAMPLE_SIZE;
-    size_t naggressive = examples_count_aggressive(examples, shuffled) * size / shuffled.count;
+    size_t naggressive = examples_count_positive(examples, shuffled, 0) * size / shuffled.count;
     size_t wanted[] = {size - naggressive, naggressive};
     uint32_t rows[SAMPLE_SIZE];
 
     for (size_t i = 0, count = 0; count < size; i++) {
-        size_t *left = &wanted[examples->items[shuffled.rows[i]].aggressive];
+        size_t *left = &wanted[examples->items[shuffled.rows[i]].stratum];
 
         if (*left > 0) {
             rows[count++] = shuffled.rows[i];
@@ -270,34 +274,74 @@ static void freeze_statistics(struct network *network, const struct fit_job *job
     }
     network->architecture->freeze_statistics(network->branch, &job->dataset->texts,
                                              (struct subset){rows, size}, &network->branch_weights,
-                                             job->nthreads);
+                                             job->fit.nthreads);
 }
 
 /* Holds out nothing if the rows are too few. The caller frees the rows of both. */
-static void hold_out(const struct fit_job *job, struct subset *training, struct subset *held_out)
+static void hold_out(const struct network_job *job, struct subset *training,
+                     struct subset *held_out)
 {
-    const struct examples *examples = &job->dataset->examples;
+    const struct examples *examples = job->dataset->examples;
     double share = job->settings->held_out;
-    size_t naggressive = examples_count_aggressive(examples, job->rows);
-    double rarer = fmin((double)naggressive, (double)(job->rows.count - naggressive));
+    size_t naggressive = examples_count_positive(examples, job->fit.rows, 0);
+    double rarer = fmin((double)naggressive, (double)(job->fit.rows.count - naggressive));
     struct folds folds = {0};
     struct error unsplittable = {0};
 
     if (rarer * share >= FEWEST_TO_CALIBRATE
-        && folds_make(&folds, examples, job->rows, (size_t)lround(fmin(1 / share, MAX_FOLDS)),
+        && folds_make(&folds, examples, job->fit.rows, (size_t)lround(fmin(1 / share, MAX_FOLDS)),
                       job->settings->seed, &unsplittable)) {
         folds_split(&folds, 0, training, held_out);
     } else {
         *held_out = (struct subset){0};
-        *training = (struct subset){allocate(job->rows.count, sizeof(uint32_t)), job->rows.count};
-        memcpy(training->rows, job->rows.rows, job->rows.count * sizeof(uint32_t));
-        if (share > 0 && job->number == 0)
+        *training =
+            (struct subset){allocate(job->fit.rows.count, sizeof(uint32_t)), job->fit.rows.count};
+        memcpy(training->rows, job->fit.rows.rows, job->fit.rows.count * sizeof(uint32_t));
+        if (share > 0 && job->fit.number == 0)
             notice("too few rows to hold some out, so probabilities are not calibrated");
     }
     folds_free(&folds);
 }
 
-bool fit_network(struct network *network, const struct fit_job *job, struct error *err)
+struct scoring {
+    const struct network *network;
+    const struct dataset *dataset;
+    struct subset rows;
+    double *scores;
+};
+
+static void score_part(void *context, size_t part)
+{
+    const struct scoring *scoring = context;
+    size_t together = scoring->network->architecture->predicted_together, first = part * together;
+    struct shard shard = shard_new(scoring->network, NULL);
+
+    for (size_t i = first; i < scoring->rows.count && i < first + together; i++)
+        shard_add_example(&shard, scoring->dataset, scoring->rows.rows[i]);
+
+    const float *logits = shard_forward(&shard);
+
+    for (size_t i = 0; i < shard.texts.count; i++)
+        scoring->scores[first + i] = logits[i];
+    shard_free(&shard);
+}
+
+static void calibrate(const struct network *network, struct calibration *calibrations,
+                      const struct network_job *job, struct subset rows)
+{
+    size_t together = network->architecture->predicted_together;
+    struct scoring scoring = {network, job->dataset, rows, allocate(rows.count, sizeof(double))};
+    const struct outcomes outcomes = {job->dataset->examples, rows, scoring.scores};
+    const struct head *head = job->dataset->examples->task.heads;
+
+    parallel_for((rows.count + together - 1) / together, job->fit.nthreads, score_part, &scoring);
+    calibration_fit(calibrations, head, &outcomes);
+    calibration_tune(calibrations, head, &outcomes, &job->settings->metric);
+    free(scoring.scores);
+}
+
+bool fit_network(struct network *network, struct calibration *calibrations,
+                 const struct network_job *job, struct error *err)
 {
     struct random random = {job->settings->seed};
     struct subset training, held_out;
@@ -311,12 +355,8 @@ bool fit_network(struct network *network, const struct fit_job *job, struct erro
     bool ok = network_is_sound(network)
         || error_set(err, "training diverged: its weights overflowed; lower the learning rates");
 
-    if (ok && held_out.count > 0) {
-        struct outcome *outcomes = score_examples(network, job->dataset, held_out, job->nthreads);
-
-        network->calibration = calibration_fit(outcomes, held_out.count);
-        free(outcomes);
-    }
+    if (ok && held_out.count > 0)
+        calibrate(network, calibrations, job, held_out);
     free(training.rows);
     free(held_out.rows);
     return ok;

@@ -3,21 +3,18 @@
 #ifndef COMMON_LEARNING_NEURAL_FIT_H
 #define COMMON_LEARNING_NEURAL_FIT_H
 
+#include "common/learning/core/learner.h"
 #include "common/learning/neural/network.h"
 
-struct fit_job {
+struct network_job {
+    struct fit_job fit;
     const struct dataset *dataset;
-    struct subset rows;
     const struct network_settings *settings;
-    size_t nthreads;
-    bool verbose;
-
-    /* For the progress line: this is network `number`, from 0, of `count`, which are trained
-     * `together` at a time. */
-    size_t number, count, together;
 };
 
-/* Fails if training diverges. Free the network either way. */
-MUST_USE bool fit_network(struct network *network, const struct fit_job *job, struct error *err);
+/* Fails if training diverges. Free the network either way. The calibrations are by output, and
+ * are left alone unless rows were held out. */
+MUST_USE bool fit_network(struct network *network, struct calibration *calibrations,
+                          const struct network_job *job, struct error *err);
 
 #endif

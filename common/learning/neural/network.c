@@ -5,14 +5,14 @@ struct network network_new(const struct dataset *dataset, struct subset training
 {
     struct branch *branch = dataset->branch;
     struct mlp_shape shape = {(uint32_t)settings->narrow_width, (uint32_t)settings->hidden_width};
-    size_t nfeatures = dataset->examples.feature_names.count;
+    size_t nfeatures = dataset->examples->feature_names.count;
     struct network network = {
         .architecture = dataset->architecture,
         .branch = branch,
         .mlp = mlp_plan(shape, dataset->architecture, nfeatures, branch->width),
         .nfeatures = nfeatures,
-        .scales = scaling_fit(&dataset->examples, training, SCALING_GENTLE),
-        .calibration = CALIBRATION_PLAIN,
+        .scales = scaling_fit(dataset->examples, training, SCALING_GENTLE),
+        .noutputs = dataset->examples->task.noutputs,
     };
     struct branch_weights *weights = &network.branch_weights;
 

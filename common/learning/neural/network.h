@@ -2,7 +2,6 @@
 #ifndef COMMON_LEARNING_NEURAL_NETWORK_H
 #define COMMON_LEARNING_NEURAL_NETWORK_H
 
-#include "common/learning/core/calibration.h"
 #include "common/learning/core/scaling.h"
 #include "common/learning/neural/mlp.h"
 
@@ -14,14 +13,14 @@ struct network {
     float *mlp_weights;
     size_t nfeatures;
     struct scale *scales;
-    struct calibration calibration;
+    size_t noutputs;
 };
 
 /* The rows that networks are trained on. Text number i belongs to example number i. */
 struct dataset {
     const struct architecture *architecture;
     struct branch *branch;
-    struct examples examples;
+    const struct examples *examples;
     struct texts texts;
 };
 

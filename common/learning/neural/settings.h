@@ -3,7 +3,7 @@
 #ifndef COMMON_LEARNING_NEURAL_SETTINGS_H
 #define COMMON_LEARNING_NEURAL_SETTINGS_H
 
-#include <stddef.h>
+#include "common/learning/core/metric.h"
 
 #define PRECISION_CHOICES "auto|float32"
 enum precision { PRECISION_AUTO, PRECISION_FLOAT32 };
@@ -28,14 +28,16 @@ struct network_settings {
     size_t batch_size;
     size_t max_steps; /* 0: no limit */
     double head_rate, branch_rate, embedding_rate;
-    double layer_decay;  /* a block's rate, as a share of that of the block above */
-    double perturbation; /* of the input, in a second pass over each batch; 0: no such pass */
-    double warm_up;      /* the share of the steps over which the rates rise from 0 */
-    double final_rate;   /* the share of the rates left at the end, falling in a line */
-    double weight_decay; /* decoupled, as in AdamW */
-    double max_gradient; /* the length to which a longer one is cut; 0: no limit */
-    double held_out;     /* the share of the rows kept back for calibration */
+    double layer_decay;   /* a block's rate, as a share of that of the block above */
+    double perturbation;  /* of the input, in a second pass over each batch; 0: no such pass */
+    double warm_up;       /* the share of the steps over which the rates rise from 0 */
+    double final_rate;    /* the share of the rates left at the end, falling in a line */
+    double weight_decay;  /* decoupled, as in AdamW */
+    double max_gradient;  /* the length to which a longer one is cut; 0: no limit */
+    double held_out;      /* the share of the rows kept back for calibration */
+    struct metric metric; /* that the thresholds are set for */
     size_t seed;
+    bool verbose;
 };
 
 #endif

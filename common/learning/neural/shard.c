@@ -37,7 +37,7 @@ void shard_put_features(struct shard *shard, struct feature_row features)
 void shard_add_example(struct shard *shard, const struct dataset *dataset, size_t row)
 {
     texts_copy(&shard->texts, &dataset->texts, row);
-    shard_put_features(shard, examples_features(&dataset->examples, row));
+    shard_put_features(shard, examples_features(dataset->examples, row));
 }
 
 static struct pass pass_of(struct shard *shard)
