@@ -1,18 +1,21 @@
-# make          builds the programs into bin/
+# make          builds the programs into bin/, and the shared library into lib/
 # make demo     installs what is missing and classifies some sample tweets
 # make test     installs what is missing, lints, and runs the tests under the sanitizers
 # Each folder's .mk file adds the targets that belong to it.
 
-VERSION = 1.0.0
+VERSION = 1.1.0
+SONAME = libbronca.so.1
 
 CFLAGS ?= -O2 -g
 BUILD ?= build
 BIN ?= bin
+LIB = $(dir $(BIN))lib
 
 # -ftree-vectorize and the two math flags let plain loops use vector instructions;
 # unlike -ffast-math, they change no result.
 ALL_CPPFLAGS = -I. -D_GNU_SOURCE -DVERSION='"$(VERSION)"' $(CPPFLAGS)
-ALL_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+ALL_CFLAGS = -std=c11 -pthread -fPIC -fvisibility=hidden \
+	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-ftree-vectorize -fno-math-errno -fno-trapping-math -ffp-contract=off $(CFLAGS)
 ALL_LDLIBS = -Wl,--as-needed -lutf8proc -lz -lyaml -lyajl $(DNNL_LIBS) -lm $(LDLIBS)
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(ALL_LDLIBS)
@@ -34,7 +37,7 @@ PROGRAMS = $(FILTERS:%=$(BIN)/%)
 LIBRARY = $(BUILD)/libbronca.a
 CLI_OBJECTS = $(CLI_SOURCES:%.c=$(BUILD)/%.o)
 
-all: $(PROGRAMS)
+all: $(PROGRAMS) $(LIB)/libbronca.so
 	$(if $(DNNL_LIBS),,@echo 'built without oneDNN (libdnnl-dev), so without nntrain and nnpredict' >&2)
 
 $(BUILD)/%.o: %.c Makefile
@@ -49,8 +52,15 @@ $(PROGRAMS): $(BIN)/%: $(BUILD)/filters/%.o $(CLI_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK)
 
+$(LIB)/$(SONAME): $(BUILD)/common/library/bronca.o $(LIBRARY) | common/library/exports.map
+	@mkdir -p $(@D)
+	$(LINK) -shared -Wl,-soname,$(SONAME) -Wl,--version-script=$|
+
+$(LIB)/libbronca.so: $(LIB)/$(SONAME)
+	ln -sf $(SONAME) $@
+
 clean:
-	rm -rf $(BUILD) $(PROGRAMS) $(GENERATED)
+	rm -rf $(BUILD) $(LIB) $(PROGRAMS) $(GENERATED)
 
 include $(wildcard models/*.mk pipelines/*.mk packaging/*.mk tests/*.mk tests/*/*.mk)
 -include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/common/*/*/*.d)

@@ -5,7 +5,6 @@
 struct options {
     bool list, tokens, matches;
     struct extractor_options extractor;
-    size_t nthreads;
 };
 
 static struct options parse_options(int argc, char **argv)
@@ -21,7 +20,7 @@ static struct options parse_options(int argc, char **argv)
         {"list", NULL, "describe the features, and read nothing", .flag = &opts.list},
         {"tokens", NULL, "write each token's analysis instead", .flag = &opts.tokens},
         {"matches", NULL, "write the words behind each feature instead", .flag = &opts.matches},
-        THREADS_OPTION_SPEC(opts.nthreads),
+        THREADS_OPTION_SPEC(opts.extractor.nthreads),
         {0},
     };
     const struct program program = {
@@ -50,7 +49,7 @@ int main(int argc, char **argv)
     if (ok && opts.list)
         put_catalogue(&program_output()->pending, &extractor->catalogue);
     else if (ok)
-        ok = annotate_stream(extractor, annotation, opts.nthreads, program_output(), &err);
+        ok = annotate_stream(extractor, annotation, program_output(), &err);
     extractor_close(extractor);
     return program_finish(ok, &err);
 }

@@ -12,7 +12,8 @@ install uninstall: export TREE = $(DESTDIR)$(call home_expanded,$(PREFIX))
 # Files of an earlier release go first: a word list left behind would still be read.
 install: all
 	@packaging/uninstall "$$TREE"
-	@packaging/install "$$TREE" $(PROGRAMS)
+	@packaging/install "$$TREE" $(VERSION) $(LIB)/$(SONAME) $(PROGRAMS)
+	@[ -n "$(DESTDIR)" ] || ldconfig 2>/dev/null || true
 	@echo "installed in $$TREE"
 
 uninstall:
@@ -28,6 +29,6 @@ deb:
 	@$(MAKE) --no-print-directory -s $(JOBS) deb-package
 
 deb-package: all
-	@packaging/build-deb $(VERSION) dist $(PROGRAMS)
+	@packaging/build-deb $(VERSION) dist $(LIB)/$(SONAME) $(PROGRAMS)
 
 .PHONY: install uninstall dist deb deb-package

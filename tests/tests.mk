@@ -17,16 +17,25 @@ JOBS = $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
 test:
 	@scripts/install-packages build test
 	@$(MAKE) --no-print-directory $(JOBS) lint lint-arm
-	@$(MAKE) --no-print-directory sanitized-check
+	@$(MAKE) --no-print-directory thread-tests
+	@$(MAKE) --no-print-directory sanitized-check MORE_TESTS='$(THREAD_TESTS)'
+
+# ThreadSanitizer cannot share a build with ASan, nor see inside oneDNN, nor run before ifunc.
+THREAD_TESTS = $(patsubst %,build/threads/tests/unit/%_test,library conveyor)
+thread-tests: models/forms.table
+	@mkdir -p build/threads/tests/share && ln -sfn ../../../.. build/threads/tests/share/bronca
+	@$(MAKE) --no-print-directory -s $(JOBS) $(THREAD_TESTS) BUILD=build/threads HAVE_DNNL=no \
+		CPPFLAGS=-DNO_CLONES CFLAGS='-O1 -g -Werror -fsanitize=thread'
 
 $(UNIT_TESTS): %: %.o $(BUILD)/tests/unit/support.o $(LIBRARY)
 	$(LINK) -lcmocka
 
 # A function defined twice in a static library links without complaint, to whichever comes first.
 check: all $(UNIT_TESTS)
+	@mkdir -p $(BUILD)/tests/share && ln -sfn $(CURDIR) $(BUILD)/tests/share/bronca
 	@! nm -g --defined-only $(LIBRARY) | awk '$$2 ~ /[TDRB]/ { print $$3 }' | sort | uniq -d \
 		| sed 's/^/defined twice: /' | grep .
-	@BIN=$(abspath $(BIN)) tests/run $(UNIT_TESTS) $(CLI_TESTS)
+	@BIN=$(abspath $(BIN)) tests/run $(UNIT_TESTS) $(CLI_TESTS) $(MORE_TESTS)
 
 # The link makes the sanitized programs find the checkout's data as if they were installed.
 sanitized-check:
@@ -34,7 +43,7 @@ sanitized-check:
 	@SANITIZED=1 $(MAKE) --no-print-directory -s $(JOBS) check BUILD=build/sanitized \
 		BIN=build/sanitized/bin CFLAGS='-O1 -g -Werror $(SANITIZERS)'
 
-FILES = $(shell find common filters models packaging pipelines scripts tests man .ci examples \
+FILES = $(shell find common filters include models packaging pipelines scripts tests man .ci examples \
 	-type f -not -name '*.pyc' 2>/dev/null)
 C_FILES = $(filter %.c %.h,$(FILES))
 SCRIPTS = $(shell grep -IlE '^.!.*(/sh|bash|bats)$$' /dev/null $(FILES)) $(filter %.bash,$(FILES))
@@ -47,9 +56,9 @@ lint: $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c,$(FILES))) $(if $(PYTHON_FILE
 	$(if $(PAGES),@mandoc -Tlint -Wwarning $(PAGES))
 
 # clang-tidy also reports clang's own warnings, so both compilers see every file.
-$(BUILD)/tidy/%.ok: % .clang-tidy $(wildcard common/*/*.h common/*/*/*.h)
+$(BUILD)/tidy/%.ok: % .clang-tidy $(wildcard include/*.h common/*/*.h common/*/*/*.h)
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(ALL_CPPFLAGS) $(filter -std% -W%,$(ALL_CFLAGS)) -Werror 2>$@.log \
+	@clang-tidy --quiet $< -- -Iinclude $(ALL_CPPFLAGS) $(filter -std% -W%,$(ALL_CFLAGS)) -Werror 2>$@.log \
 		|| { cat $@.log; exit 1; }
 	@touch $@
 
@@ -71,4 +80,4 @@ lint-python: $(LINTERS)/bin/mypy
 format:
 	clang-format -i $(C_FILES)
 
-.PHONY: test check sanitized-check lint lint-arm lint-python format
+.PHONY: test thread-tests check sanitized-check lint lint-arm lint-python format

@@ -175,15 +175,3 @@ bool file_can_replace(const char *path, struct error *err)
     return is_special(path)
         || (replacement_open(&trial, path, err) && !replacement_close(&trial, false, err));
 }
-
-char *data_path(const char *name)
-{
-    char *program = realpath("/proc/self/exe", NULL);
-    const char *prefix = program != NULL ? dirname(dirname(program)) : ".";
-    char *installed = string_printf("%s/share/bronca", prefix);
-    char *path = string_printf("%s/%s", access(installed, F_OK) == 0 ? installed : prefix, name);
-
-    free(installed);
-    free(program);
-    return path;
-}

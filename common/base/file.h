@@ -33,9 +33,4 @@ MUST_USE bool replacement_close(struct replacement *file, bool keep, struct erro
 /* Whether a replacement could be opened now: ask before long work, not after it. */
 MUST_USE bool file_can_replace(const char *path, struct error *err);
 
-/* The path of one of our own files, such as "lexicons" or "models/default.model". It is found
- * from the running program, in ../share/bronca once installed and in .. in a checkout, so both
- * can be moved. The caller frees it. */
-char *data_path(const char *name);
-
 #endif

@@ -105,7 +105,7 @@ static bool run(void *state, struct stream *rows, struct buffer *out, struct err
     return !error_is_set(err);
 }
 
-bool annotate_stream(const struct extractor *extractor, enum annotation annotation, size_t nthreads,
+bool annotate_stream(const struct extractor *extractor, enum annotation annotation,
                      struct output *out, struct error *err)
 {
     struct annotator annotator = {
@@ -114,7 +114,7 @@ bool annotate_stream(const struct extractor *extractor, enum annotation annotati
         .annotation = annotation,
     };
     struct stream *in = stream_open(NULL, out, err);
-    bool ok = in != NULL && convey_stream(&annotator.stage, in, nthreads, out, err);
+    bool ok = in != NULL && convey_stream(&annotator.stage, in, extractor->nthreads, out, err);
 
     relay_free(&annotator.relay);
     stream_close(in);

@@ -11,8 +11,8 @@ enum annotation {
     ANNOTATE_MATCHES,  /* a row for each feature that some words are behind */
 };
 
-/* Reads standard input. nthreads 0 means one a core. */
+/* Reads standard input. */
 MUST_USE bool annotate_stream(const struct extractor *extractor, enum annotation annotation,
-                              size_t nthreads, struct output *out, struct error *err);
+                              struct output *out, struct error *err);
 
 #endif

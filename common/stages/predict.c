@@ -192,11 +192,11 @@ bool predict_stream(const struct model *model, const struct verdict_options *opt
 
 bool predict_texts(const struct model *model, const struct extractor *extractor,
                    bool (*produce)(void *context, struct output *rows, struct error *err),
-                   void *context, const struct verdict_options *options, size_t nthreads,
-                   struct output *out, struct error *err)
+                   void *context, const struct verdict_options *options, struct output *out,
+                   struct error *err)
 {
     struct predictor predictor = predictor_new(model, extractor, options);
-    bool ok = convey_output(&predictor.stage, produce, context, nthreads, out, err);
+    bool ok = convey_output(&predictor.stage, produce, context, extractor->nthreads, out, err);
 
     verdict_writer_close(&predictor.writer);
     return ok;

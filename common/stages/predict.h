@@ -12,7 +12,7 @@ MUST_USE bool predict_stream(const struct model *model, const struct verdict_opt
 /* Takes the rows that `produce` writes, as normalize does, and analyses their texts in memory. */
 MUST_USE bool predict_texts(const struct model *model, const struct extractor *extractor,
                             bool (*produce)(void *context, struct output *rows, struct error *err),
-                            void *context, const struct verdict_options *options, size_t nthreads,
+                            void *context, const struct verdict_options *options,
                             struct output *out, struct error *err);
 
 #endif

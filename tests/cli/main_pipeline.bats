@@ -36,6 +36,7 @@ everything() {
             printf i % 10 ? " " : "\n"
         }
     }' >posts.txt
-    same "$(measured normalize posts.txt | measured umustats | measured svmpredict | wc -l)" 60001
+    same "$(measured normalize posts.txt | measured umustats --threads 2 |
+        measured svmpredict --threads 2 | wc -l)" 60001
     holds "$(paste -sd+ kilobytes) < 100e6 / 1024"
 }

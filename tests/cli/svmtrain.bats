@@ -113,7 +113,7 @@ numbers() {
     svmtrain --inner-folds 0 --ngrams word --exclude 'lf.*' --max-ngrams 50 model <"$FEW"
     same "$(svmpredict --describe --top 0 --no-header model | cut -f1 | sort -u | xargs)" "setting word"
     same "$(setting model ngrams)" 50
-    refuses 1 'no feature matches "feelings"' svmtrain --exclude feelings model <"$FEW"
+    refuses 1 'no feature matches "feeling"' svmtrain --exclude feeling model <"$FEW"
 }
 
 @test "corrections change a base model's mind, and it keeps what else it knew" {

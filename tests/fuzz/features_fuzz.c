@@ -1,7 +1,9 @@
 /* A text, through the extractor and each of its views. */
 #include "common/base/memory.h"
 #include "common/base/utf8.h"
-#include "common/stages/annotate.h"
+#include "common/formats/stream/post_reader.h"
+#include "common/formats/stream/post_writer.h"
+#include "common/stages/views.h"
 #include "tests/fuzz/support.h"
 
 static size_t count_byte(struct span text, char byte)
@@ -13,21 +15,23 @@ static size_t count_byte(struct span text, char byte)
     return count;
 }
 
-static struct buffer row_of(struct extractor *extractor, struct span text)
+static struct buffer row_of(struct post_maker *maker, struct span text)
 {
-    const struct parse *post = extract(extractor, text);
+    const struct parse *post = extract(maker->extraction, text);
+    struct tally *tally = &maker->extraction->tally;
     struct buffer row = {0}, views = {0};
 
     put_token_rows(&views, SPAN("1"), post);
     fuzz_require(count_byte(buffer_span(&views), '\n') == post->count);
-    put_match_rows(&views, SPAN("1"), &extractor->tally);
+    put_match_rows(&views, SPAN("1"), tally);
     fuzz_require(utf8_valid_prefix(buffer_span(&views)) == views.len);
     buffer_free(&views);
 
-    tally_write(&extractor->tally, &row);
-    put_token_cells(&row, post);
+    tally_measure(tally);
+    post_make(maker, text);
+    post_put_cells(&row, maker);
     fuzz_require(count_byte(buffer_span(&row), '\t')
-                 == extractor->catalogue.count + COUNT_OF(TOKEN_COLUMNS));
+                 == tally->catalogue->count + COUNT_OF(TOKEN_COLUMNS));
     fuzz_require(count_byte(buffer_span(&row), ' ')
                  == (post->count - (post->count > 0)) * COUNT_OF(TOKEN_COLUMNS));
     fuzz_require(utf8_valid_prefix(buffer_span(&row)) == row.len);
@@ -36,23 +40,28 @@ static struct buffer row_of(struct extractor *extractor, struct span text)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static struct extractor *extractor;
+    static const struct needs needs = {.tokens = TOKENS_ANALYSED};
+    static struct post_maker maker;
     struct error err = {0};
 
-    if (extractor == NULL)
-        extractor = extractor_open(&(struct extractor_options){.keeps_matches = true}, &err);
-    fuzz_require(extractor != NULL);
+    if (maker.extraction == NULL) {
+        struct extractor *extractor =
+            extractor_open(&(struct extractor_options){.keeps_matches = true}, &err);
+
+        fuzz_require(extractor != NULL);
+        post_maker_open(&maker, extractor, &needs);
+    }
 
     /* The stream's reader refuses what is not UTF-8. */
     size_t len = utf8_valid_prefix((struct span){(const char *)data, size});
     char *text = allocate(len + TEXT_SLACK, 1);
 
     memcpy(text, data, len);
-    struct buffer first = row_of(extractor, (struct span){text, len});
+    struct buffer first = row_of(&maker, (struct span){text, len});
 
     /* Neither the cache of words nor the bytes after the text may matter. */
     memset(text + len, 'a', TEXT_SLACK);
-    struct buffer second = row_of(extractor, (struct span){text, len});
+    struct buffer second = row_of(&maker, (struct span){text, len});
 
     fuzz_require(span_equal(buffer_span(&first), buffer_span(&second)));
     buffer_free(&first);

@@ -1,51 +1,49 @@
 /* A model that loads must describe itself, and score and explain posts short and long. */
-#include "common/base/memory.h"
-#include "common/learning/linear/describe.h"
-#include "common/learning/linear/reasons.h"
+#include "common/learning/core/classifier.h"
+#include "common/stages/describe.h"
 #include "tests/fuzz/support.h"
 
-static void judge(struct scorer *scorer, size_t nwords)
+static void judge(struct classifier *classifier, size_t ntokens)
 {
-    static const char entries[][2 * WORD_SLACK] = {"eres",  "un",       "idiota", ".",
-                                                   "@user", "identity", "you"};
-    struct span layer[200];
-    struct words words = {.count = nwords, .source = scorer->model->settings.word_source};
-    struct feature_row features = {(uint16_t[]){0}, (float[]){-2.5F},
-                                   scorer->model->feature_names.count > 0};
-    struct reasons reasons = {0};
+    static const char words[][2 * WORD_SLACK] = {"eres", "un", "idiota", ".", "@user", "gay", "no"};
+    struct post_token tokens[200];
+    struct post post = {
+        .raw = SPAN("eres un idiota"),
+        .tokens = tokens,
+        .ntokens = ntokens,
+        .features = {(uint16_t[]){0}, (float[]){-2.5F},
+                     classifier->model->needs.features.count > 0},
+    };
 
-    for (size_t i = 0; i < COUNT_OF(layer); i++)
-        layer[i] = span_of(entries[i % COUNT_OF(entries)]);
-    for (int i = 0; i < NLAYERS; i++)
-        words.layers[i] = layer;
+    for (size_t i = 0; i < COUNT_OF(tokens); i++) {
+        struct span word = span_of(words[i % COUNT_OF(words)]);
 
-    struct judgement judgement = scorer_judge(scorer, features, &words);
-
-    reasons_find(&reasons, scorer, &judgement, features, &words, USUAL_REASONS);
-    fuzz_require(reasons.count <= USUAL_REASONS && judgement.end <= nwords);
-    reasons_free(&reasons);
+        tokens[i] = (struct post_token){word, word, word, i % NCLASSES, i % NROLES};
+    }
+    classifier_add(classifier, &post);
+    fuzz_require(classifier_result(classifier, 0).explanations[0].nreasons <= USUAL_REASONS);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct svm_model model;
     struct error err = {0};
+    struct svm_model *model = svm_model_open(fuzz_sealed_path(data, size), &err);
+    struct classifier_options options = CLASSIFIER_DEFAULTS;
+    struct buffer description = {0};
+    struct classifier classifier;
 
-    if (svm_model_load(&model, fuzz_sealed_path(data, size), &err)) {
-        struct buffer description = {0};
-        struct scorer scorer;
-
-        svm_describe(&model, 0, &description);
-        scorer_start(&scorer, &model);
-        judge(&scorer, 0);
-        judge(&scorer, 3);
-        judge(&scorer, 50);
-        judge(&scorer, 200);
-        scorer_free(&scorer);
-        buffer_free(&description);
-    } else {
-        fuzz_require(error_is_set(&err));
-    }
-    svm_model_free(&model);
+    fuzz_require((model == NULL) == error_is_set(&err));
+    if (model == NULL)
+        return 0;
+    options.explain = true;
+    svm_describe(model, 0, true, &description);
+    classifier_open(&classifier, &model->model, &options);
+    judge(&classifier, 0);
+    judge(&classifier, 3);
+    judge(&classifier, 50);
+    judge(&classifier, 200);
+    classifier_close(&classifier);
+    buffer_free(&description);
+    model_close(&model->model);
     return 0;
 }

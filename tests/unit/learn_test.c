@@ -1,9 +1,12 @@
+#include "common/base/hash.h"
 #include "common/base/memory.h"
 #include "common/base/random.h"
+#include "common/formats/stream/label_reader.h"
+#include "common/formats/stream/post_reader.h"
+#include "common/language/posts.h"
 #include "common/learning/core/calibration.h"
 #include "common/learning/core/folds.h"
 #include "common/learning/core/scaling.h"
-#include "common/learning/core/words.h"
 #include "tests/unit/support.h"
 
 static struct stream *stream_of(struct span text)
@@ -18,12 +21,24 @@ static struct stream *stream_of(struct span text)
 static struct examples examples_of(struct span text, const char *group)
 {
     struct stream *in = stream_of(text);
-    struct examples examples;
+    struct examples examples = {0};
     struct error err = {0};
+    struct post_reader reader;
+    struct label_reader labels;
+    bool labelled;
 
-    assert_true(examples_open(&examples, in, NULL, group, &err));
-    while (examples_next(&examples, in, &err))
-        continue;
+    feature_names_from(in, &examples.feature_names);
+    assert_true(post_reader_open(
+        &reader, &(struct needs){.features = examples.feature_names, .tokens = TOKENS_NONE}, in,
+        &err));
+    assert_true(label_reader_open(&labels, in, NULL, NULL, &err));
+    while (stream_next(in, &err) && label_read_row(&labels, in, &labelled, &err)
+           && post_read_row(&reader, in, &err))
+        examples_add(&examples, reader.post.features, hash_span(in->cells[1]),
+                     group != NULL ? hash_span(in->cells[stream_column(in, group)]) : 0);
+    assert_true(label_reader_finish(&labels, in, &examples, &err));
+    label_reader_close(&labels);
+    post_reader_close(&reader);
     assert_string_equal(err.message, "");
     stream_close(in);
     return examples;
@@ -52,6 +67,7 @@ static void folds_share_out_each_class_evenly(void **state)
     for (uint64_t seed = 0; seed < 20; seed++) {
         struct examples examples = random_examples(seed, SIZE_MAX, SIZE_MAX);
         struct subset all = examples_all(&examples), training, held_out;
+        size_t share = examples_count_positive(&examples, all, 0) / 10;
         struct error err = {0};
         struct folds folds;
 
@@ -60,8 +76,7 @@ static void folds_share_out_each_class_evenly(void **state)
             folds_split(&folds, fold, &training, &held_out);
             assert_int_equal(training.count + held_out.count, 203);
             assert_in_range(held_out.count, 19, 22);
-            assert_in_range(examples_count_aggressive(&examples, held_out),
-                            examples.naggressive / 10, examples.naggressive / 10 + 1);
+            assert_in_range(examples_count_positive(&examples, held_out, 0), share, share + 1);
             free(training.rows);
             free(held_out.rows);
         }
@@ -115,73 +130,136 @@ static void scaling_sees_only_training_rows_and_keeps_zeros(void **state)
     examples_free(&examples);
 }
 
+/* One head, with a place for each row's targets and scores. */
+struct trial {
+    struct examples examples;
+    struct outcomes outcomes;
+    double *scores;
+    struct calibration fit[3];
+};
+
+static void trial_start(struct trial *trial, size_t count, size_t nclasses)
+{
+    struct names classes = {0};
+
+    *trial = (struct trial){.examples.count = count};
+    for (size_t k = 0; k < nclasses; k++)
+        names_add(&classes, (struct span){&"abc"[k], 1});
+    task_add_head(&trial->examples.task, SPAN(""), &classes);
+    names_free(&classes);
+    trial->examples.targets = allocate(3 * count, sizeof(float));
+    trial->scores = allocate(3 * count, sizeof *trial->scores);
+    trial->outcomes =
+        (struct outcomes){&trial->examples, examples_all(&trial->examples), trial->scores};
+}
+
+static void trial_fit(struct trial *trial, enum metric_kind metric)
+{
+    calibration_fit(trial->fit, trial->examples.task.heads, &trial->outcomes);
+    calibration_tune(trial->fit, trial->examples.task.heads, &trial->outcomes,
+                     &(struct metric){.kind = metric});
+}
+
+static void trial_end(struct trial *trial)
+{
+    free(trial->scores);
+    free(trial->outcomes.rows.rows);
+    examples_free(&trial->examples);
+}
+
 static void calibration_recovers_the_sigmoid_behind_the_labels(void **state)
 {
-    enum { COUNT = 20000 };
-    const struct calibration truth = {.slope = 3, .intercept = -1};
-    struct outcome *outcomes = allocate(COUNT, sizeof *outcomes);
     struct random random = {1};
+    struct trial trial;
 
     (void)state;
-    for (size_t i = 0; i < COUNT; i++) {
-        outcomes[i].score = 4 * random_unit(&random) - 2.5;
-        outcomes[i].aggressive =
-            random_unit(&random) < calibration_probability(&truth, outcomes[i].score);
+    trial_start(&trial, 20000, 0);
+    for (size_t i = 0; i < trial.examples.count; i++) {
+        trial.scores[i] = 4 * random_unit(&random) - 2.5;
+        trial.examples.targets[i] = random_unit(&random) < sigmoid(3 * trial.scores[i] - 1);
     }
-    struct calibration fit = calibration_fit(outcomes, COUNT);
+    trial_fit(&trial, METRIC_DEFAULT);
+    assert_float_equal(trial.fit->slope, 3, 0.15);
+    assert_float_equal(trial.fit->intercept, -1, 0.1);
+    assert_float_equal(trial.fit->threshold, 0.42, 0.02);
+    trial_fit(&trial, METRIC_ACCURACY);
+    assert_float_equal(trial.fit->threshold, 0.5, 1e-9);
+    trial_end(&trial);
+}
 
-    assert_float_equal(fit.slope, 3, 0.15);
-    assert_float_equal(fit.intercept, -1, 0.1);
-    assert_float_equal(fit.threshold, 0.42, 0.02);
-    free(outcomes);
+static void calibration_recovers_a_softmax_and_favours_the_rare_class(void **state)
+{
+    const struct calibration truth[] = {{2, 0, 1}, {1, 0, 1}, {1.5, -3, 1}};
+    struct random random = {1};
+    struct trial trial;
+    double chances[3], found[3];
+
+    (void)state;
+    trial_start(&trial, 20000, 3);
+    for (size_t i = 0; i < trial.examples.count; i++) {
+        double draw = random_unit(&random);
+
+        for (size_t k = 0; k < 3; k++)
+            trial.scores[3 * i + k] = 3 * random_unit(&random) - 1.5;
+        calibration_apply(truth, trial.examples.task.heads, trial.scores + 3 * i, chances);
+        trial.examples.targets[3 * i + (draw > chances[0]) + (draw > chances[0] + chances[1])] = 1;
+    }
+    trial_fit(&trial, METRIC_MACRO_F1);
+    calibration_apply(trial.fit, trial.examples.task.heads, (double[]){-1, 0, 1.5}, found);
+    calibration_apply(truth, trial.examples.task.heads, (double[]){-1, 0, 1.5}, chances);
+    for (size_t k = 0; k < 3; k++)
+        assert_float_equal(found[k], chances[k], 0.03);
+    assert_true(2 * trial.fit[2].threshold < fmin(trial.fit[0].threshold, trial.fit[1].threshold));
+    trial_end(&trial);
 }
 
 static void calibration_stays_sound_on_awkward_scores(void **state)
 {
-    const struct outcome awkward[][4] = {
-        {{-1, false}, {-1, false}, {1, true}, {1, true}},
-        {{1, false}, {1, false}, {-1, true}, {-1, true}},
-        {{0, false}, {0, false}, {0, true}, {0, true}},
-        {{1e30, false}, {-1e30, false}, {1e30, true}, {5, true}},
-        {{1, true}, {2, true}, {3, true}, {4, true}},
-    };
+    const double scores[][4] = {{-1, -1, 1, 1}, {1, 1, -1, -1}, {0}, {1e30, -1e30, 1e30, 5}};
+    const float targets[][4] = {
+        {0, 0, 1, 1}, {1, 1, 1, 1}, {NAN, NAN, NAN, NAN}, {0.3F, NAN, 0, 1}};
+    struct trial trial;
 
     (void)state;
-    for (size_t i = 0; i < COUNT_OF(awkward); i++) {
-        struct calibration fit = calibration_fit(awkward[i], 4);
-
-        assert_true(calibration_is_sound(&fit));
+    trial_start(&trial, 4, 0);
+    for (size_t i = 0; i < 32; i++) {
+        memcpy(trial.scores, scores[i % 4], sizeof scores[0]);
+        memcpy(trial.examples.targets, targets[i / 4 % 4], sizeof targets[0]);
+        trial_fit(&trial, i < 16 ? METRIC_DEFAULT : METRIC_MACRO_F1);
+        assert_true(calibrations_are_sound(trial.fit, 1));
     }
+    trial_end(&trial);
 }
 
-static void words_come_from_text_or_columns_and_can_be_recalled(void **state)
+static void tokens_come_from_text_or_columns_and_copies_outlive_them(void **state)
 {
     struct stream *in =
         stream_of(SPAN("text\ttok.word\n¡ÑOÑO @ana!\\nhttp://a.mx/b\t a  b\\\\ \n"));
-    struct words words, recalled = {0};
-    struct held_words held = {0};
+    struct post_reader reader;
+    struct posts copies = {0};
     struct error err = {0};
 
     (void)state;
     assert_true(stream_next(in, &err));
-    assert_true(words_bind(&words, WORDS_FROM_UMUSTATS, 0, in, &err));
-    assert_true(words_read(&words, in, &err));
-    assert_int_equal(words.count, 2);
-    assert_span(words.layers[LAYER_WORD][1], "b\\");
-    words_free(&words);
-    assert_true(words_bind(&words, WORDS_FROM_TEXT, 0, in, &err));
-    assert_true(words_read(&words, in, &err));
-    words_hold(&held, &words);
-    words_recall(&recalled, &held, 0);
-    assert_int_equal(recalled.count, 5);
-    assert_span(recalled.layers[LAYER_WORD][1], "ñoño");
-    assert_span(recalled.layers[LAYER_WORD][2], "@user");
-    assert_span(recalled.layers[LAYER_WORD][4], "<link>");
-    assert_span(recalled.layers[LAYER_RAW][2], "@ana");
-    held_words_free(&held);
-    words_free(&recalled);
-    words_free(&words);
+    for (enum token_source source = TOKENS_PLAIN; source <= TOKENS_ANALYSED; source++) {
+        assert_true(post_reader_open(&reader, &(struct needs){.tokens = source}, in, &err));
+        assert_true(post_read_row(&reader, in, &err));
+        posts_add(&copies, &reader.post);
+        post_reader_close(&reader);
+    }
     stream_close(in);
+
+    const struct post *plain = &copies.items[TOKENS_PLAIN],
+                      *analysed = &copies.items[TOKENS_ANALYSED];
+
+    assert_int_equal(analysed->ntokens, 2);
+    assert_span(analysed->tokens[1].word, "b\\");
+    assert_int_equal(plain->ntokens, 5);
+    assert_span(plain->tokens[1].word, "ñoño");
+    assert_span(plain->tokens[2].word, "@user");
+    assert_span(plain->tokens[4].word, "<link>");
+    assert_span(plain->tokens[2].typed, "@ana");
+    posts_free(&copies);
 }
 
 int main(void)
@@ -191,8 +269,9 @@ int main(void)
         cmocka_unit_test(folds_never_part_a_text_or_a_group),
         cmocka_unit_test(scaling_sees_only_training_rows_and_keeps_zeros),
         cmocka_unit_test(calibration_recovers_the_sigmoid_behind_the_labels),
+        cmocka_unit_test(calibration_recovers_a_softmax_and_favours_the_rare_class),
         cmocka_unit_test(calibration_stays_sound_on_awkward_scores),
-        cmocka_unit_test(words_come_from_text_or_columns_and_can_be_recalled),
+        cmocka_unit_test(tokens_come_from_text_or_columns_and_copies_outlive_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

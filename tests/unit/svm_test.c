@@ -138,18 +138,19 @@ static void a_name_gives_back_its_key(void **state)
 static void every_weight_is_found_however_full_the_cache(void **state)
 {
     enum { COUNT = 2 * REMEMBERED_WORDS };
-    struct svm_model model = {.nngrams = COUNT / 2,
-                              .ngram_weights = {allocate(COUNT / 2, sizeof(float))}};
+    float *weights = allocate(COUNT / 2, sizeof *weights);
+    struct buffer names = {0};
     struct buffer word = {0};
     struct lookup lookup;
 
     (void)state;
-    for (size_t i = 0; i < model.nngrams; i++) {
-        buffer_printf(&model.ngram_names, "word palabra%zu ", i);
-        model.ngram_weights[SCOPE_POST][i] = (float)i;
+    for (size_t i = 0; i < COUNT / 2; i++) {
+        buffer_printf(&names, "word palabra%zu ", i);
+        weights[i] = (float)i;
     }
-    buffer_reserve(&model.ngram_names, WORD_SLACK);
-    lookup_build(&lookup, &model, SCOPE_POST);
+    buffer_reserve(&names, WORD_SLACK);
+    lookup_build(&lookup, buffer_span(&names), weights, COUNT / 2);
+    lookup.words = allocate(REMEMBERED_WORDS, sizeof *lookup.words);
     for (size_t turn = 0; turn < 2 * (size_t)COUNT; turn++) {
         size_t i = turn % COUNT;
 
@@ -159,11 +160,13 @@ static void every_weight_is_found_however_full_the_cache(void **state)
 
         struct gram_term term = term_of(buffer_string(&word));
 
-        assert_true(lookup_word(&lookup, &term) == (i < model.nngrams ? (double)i : 0));
+        assert_true(lookup_word(&lookup, &term) == (i < COUNT / 2 ? (double)i : 0));
     }
     buffer_free(&word);
-    lookup_free(&lookup);
-    svm_model_free(&model);
+    buffer_free(&names);
+    free(lookup.words);
+    free(lookup.buckets);
+    free(weights);
 }
 
 int main(void)

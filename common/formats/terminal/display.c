@@ -73,7 +73,7 @@ static void put_answer(struct buffer *out, const struct head *head, const struct
                            : string_printf("%-10s", choice != 0 ? "aggressive" : "harmless");
 
     put_text(out, span_of(answer), colour && binary && choice != 0 ? RAISING : NULL);
-    buffer_printf(out, " %.2f", result->probabilities[head->first + (binary ? 0 : choice)]);
+    buffer_printf(out, " %.2f", result->probabilities[head_output(head, choice)]);
     free(answer);
 }
 

@@ -1,4 +1,4 @@
-#include "common/base/file.h"
+#include "common/base/data.h"
 #include "common/base/memory.h"
 #include "common/language/analysis/parse.h"
 
@@ -41,10 +41,14 @@ void spanish_close(struct spanish *spanish)
     dictionary_close(&spanish->dictionary);
 }
 
-struct analyser analyser_new(const struct spanish *spanish)
+struct analyser analyser_new(const struct spanish *spanish, size_t nthreads)
 {
+    /* The larger holds about 250,000 words, more than a quarter of a million tweets use. */
+    enum { BLOCKS_ALONE = 15, BLOCKS_IN_COMPANY = 10 };
+
     return (struct analyser){
         .spanish = spanish,
+        .cache.budget = nthreads > 1 ? BLOCKS_IN_COMPANY : BLOCKS_ALONE,
         .cache.resolver = {.dictionary = &spanish->dictionary, .lexicon = spanish->lexicon},
     };
 }

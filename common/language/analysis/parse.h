@@ -56,7 +56,8 @@ struct analyser {
     struct parse post;
 };
 
-struct analyser analyser_new(const struct spanish *spanish);
+/* One of `nthreads`, which share the posts and the memory. */
+struct analyser analyser_new(const struct spanish *spanish, size_t nthreads);
 void analyser_free(struct analyser *analyser);
 
 /* TEXT_SLACK bytes after the text must be readable, as they are after a stream's cell. The post

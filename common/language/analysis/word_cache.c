@@ -6,8 +6,7 @@
 #include "common/base/utf8.h"
 #include "common/language/spanish/sound.h"
 
-/* The budget holds about 250,000 words, more than a quarter of a million tweets use. */
-enum { BLOCK_BUDGET = 15, BLOCK_SLACK = 256, MAX_READINGS = 10 };
+enum { BLOCK_SLACK = 256, MAX_READINGS = 10 };
 
 /* Classes that a word may take in a sentence though the dictionary does not list them. */
 static const unsigned CONVERSIONS[NCLASSES] = {
@@ -229,12 +228,12 @@ static void forget_words(struct word_cache *cache)
         free(cache->blocks[--cache->nblocks]);
     free(cache->blocks);
     free(cache->slots.items);
-    *cache = (struct word_cache){.resolver = cache->resolver};
+    *cache = (struct word_cache){.resolver = cache->resolver, .budget = cache->budget};
 }
 
 void word_cache_trim(struct word_cache *cache)
 {
-    if (cache->nblocks > BLOCK_BUDGET)
+    if (cache->nblocks > cache->budget)
         forget_words(cache);
     if (cache->nblocks == 0) {
         slots_reserve(&cache->slots, 0);

@@ -36,6 +36,7 @@ enum { WORD_BLOCK_SIZE = 2 << 20, WORD_ALIGNMENT = 8 };
 
 struct word_cache {
     struct resolver resolver;
+    size_t budget;      /* in blocks */
     struct slots slots; /* of places, in units of WORD_ALIGNMENT through all the blocks */
     size_t count;
     char **blocks;

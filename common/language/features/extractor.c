@@ -1,6 +1,7 @@
 #include "common/language/features/extractor.h"
 
 #include "common/base/memory.h"
+#include "common/base/parallel.h"
 #include "common/language/features/context.h"
 #include "common/language/features/profile.h"
 
@@ -9,6 +10,7 @@ struct extractor *extractor_open(const struct extractor_options *options, struct
     struct extractor *extractor = allocate(1, sizeof *extractor);
 
     extractor->keeps_matches = options->keeps_matches;
+    extractor->nthreads = options->nthreads > 0 ? options->nthreads : parallel_cores();
     if (spanish_open(&extractor->spanish, options->directories, true, err)
         && catalogue_make(&extractor->catalogue, extractor->spanish.lexicon, &options->selection,
                           err))
@@ -31,7 +33,7 @@ struct extraction *extraction_new(const struct extractor *extractor)
     struct extraction *extraction = allocate(1, sizeof *extraction);
 
     extraction->extractor = extractor;
-    extraction->analyser = analyser_new(&extractor->spanish);
+    extraction->analyser = analyser_new(&extractor->spanish, extractor->nthreads);
     tally_start(&extraction->tally, &extractor->catalogue, extractor->keeps_matches);
     return extraction;
 }

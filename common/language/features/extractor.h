@@ -8,6 +8,7 @@ struct extractor_options {
     struct arguments directories; /* of word lists, besides our own */
     struct selection selection;
     bool keeps_matches;
+    size_t nthreads; /* that will use it; 0: one a core */
 };
 
 /* Immutable, and shared between threads. */
@@ -15,6 +16,7 @@ struct extractor {
     struct spanish spanish;
     struct catalogue catalogue;
     bool keeps_matches;
+    size_t nthreads;
 };
 
 /* Returns NULL on failure. */

@@ -52,7 +52,7 @@ static void explain(struct classifier *classifier, size_t i, size_t h)
     const struct model *model = classifier->model;
     const struct head *head = &model->task.heads[h];
     struct explanation *explanation = &classifier->explanations[h];
-    size_t output = head->first + (head_is_binary(head) ? 0 : classifier->choices[h]);
+    size_t output = head_output(head, classifier->choices[h]);
 
     explanation_start(explanation, classifier->posts[i].ntokens);
     if (model->learner->explain != NULL)

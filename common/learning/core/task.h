@@ -25,6 +25,12 @@ static inline bool head_is_binary(const struct head *head)
     return head->classes.count == 0;
 }
 
+/* The output behind a choice: 1 or 0, or a class's number. */
+static inline size_t head_output(const struct head *head, uint32_t choice)
+{
+    return head->first + (head_is_binary(head) ? 0 : choice);
+}
+
 /* The name of one of a head's columns: "probability", or "probability.A". The caller frees it. */
 char *head_column(const struct head *head, const char *prefix, const char *stem);
 

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "common/base/archive.h"
-#include "common/base/file.h"
+#include "common/base/data.h"
 #include "common/base/memory.h"
 #include "common/learning/linear/scorer.h"
 

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/base/file.h"
+#include "common/base/data.h"
 #include "common/base/memory.h"
 #include "common/bytes/source.h"
 #include "common/tools/pipeline/syntax.h"
