@@ -28,6 +28,7 @@ HAVE_DNNL ?= $(shell $(CC) $(CPPFLAGS) -E -include dnnl_version.h -xc /dev/null 
 HAVE_DNNL := $(HAVE_DNNL)
 ifeq ($(HAVE_DNNL),yes)
 DNNL_LIBS = -ldnnl
+ALL_CPPFLAGS += -DHAVE_DNNL
 else
 SOURCES := $(filter-out $(addprefix common/learning/,neural/% bert/% networks/%),$(SOURCES))
 FILTERS := $(filter-out nntrain nnpredict,$(FILTERS))

@@ -1,11 +1,39 @@
 #include "common/library/engine.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "common/language/maker.h"
 #include "common/learning/linear/model.h"
+#include "common/learning/networks/model.h"
+
+static struct model *open_network(const char *path, struct error *err)
+{
+#ifdef HAVE_DNNL
+    return network_model_open(path, PRECISION_AUTO, err);
+#else
+    error_format(err, path, 0, "a neural model needs oneDNN; install libdnnl-dev and build again");
+    return NULL;
+#endif
+}
+
+static struct model *open_any_kind(const char *path, struct error *err)
+{
+    _Alignas(64) char start[64];
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    ssize_t len = fd >= 0 ? pread(fd, start, sizeof start, 0) : 0;
+
+    if (fd >= 0)
+        close(fd);
+    if (len > 0 && strcmp(describe_file((struct span){start, (size_t)len}), "a neural model") == 0)
+        return open_network(path, err);
+    return (struct model *)svm_model_open(path, err);
+}
 
 bool engine_open(struct engine *engine, const struct engine_options *options, struct error *err)
 {
-    *engine = (struct engine){.model = (struct model *)svm_model_open(options->model, err)};
+    *engine = (struct engine){
+        .model = open_any_kind(options->model != NULL ? options->model : "default", err)};
     return engine->model != NULL
         && (engine->extractor = extractor_open(&options->extractor, err)) != NULL
         && post_maker_check(engine->extractor, &engine->model->needs, err);

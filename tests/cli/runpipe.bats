@@ -152,7 +152,7 @@ is_gone() {
 @test "a stage that stops reading is a failure, but a closed output ends quietly" {
     pipeline 'run: ./stage' "$SVM"
     awk 'NR == 1 { print; next } { for (i = 0; i < 500; i++) print }' train.tsv >long.tsv
-    script stage 'exec head -n 5'
+    script stage 'exec head -n 3000'
     refuses 1 'stage ended without reading all of its input' runpipe p.yaml train out long.tsv
     script stage 'exec cat'
     runpipe p.yaml train out train.tsv

@@ -44,7 +44,7 @@ void spanish_close(struct spanish *spanish)
 struct analyser analyser_new(const struct spanish *spanish, size_t nthreads)
 {
     /* The larger holds about 250,000 words, more than a quarter of a million tweets use. */
-    enum { BLOCKS_ALONE = 15, BLOCKS_IN_COMPANY = 10 };
+    enum { BLOCKS_ALONE = 15, BLOCKS_IN_COMPANY = 9 };
 
     return (struct analyser){
         .spanish = spanish,

@@ -57,7 +57,7 @@ static bool read_preamble(struct vectors *vectors, struct span *rest, struct pre
                         "fasttext skipgram or cbow, or the classifier's .vec file");
     if (preamble->nbuckets > 0 && preamble->longest > 0)
         vectors->subwords =
-            (struct subwords){preamble->nbuckets, preamble->shortest, preamble->longest};
+            (struct word_buckets){preamble->nbuckets, preamble->shortest, preamble->longest};
     return vectors_check_shape(vectors, preamble->nwords, preamble->width, err)
         && (preamble->nentries >= preamble->nwords || inconsistent(vectors, err));
 }
@@ -104,7 +104,7 @@ static bool take_matrix(const struct vectors *vectors, struct span *rest, struct
 bool vectors_read_binary(struct vectors *vectors, size_t max_words, struct error *err)
 {
     struct span rest = vectors->file, input, output;
-    struct preamble preamble;
+    struct preamble preamble = {0};
 
     if (!read_preamble(vectors, &rest, &preamble, err))
         return false;

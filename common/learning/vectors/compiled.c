@@ -14,7 +14,7 @@ static const struct archive_kind LARGE = {"a compiled vectors file", 1, VECTORS_
 struct shape {
     uint64_t fingerprint;
     uint32_t count, width;
-    struct subwords subwords;
+    struct word_buckets subwords;
     uint32_t zero;
 };
 

@@ -45,7 +45,7 @@ static bool read_word_row(const struct vectors *vectors, size_t number, float *r
 /* Models hold fingerprints, so this recipe is part of their format. */
 bool vectors_take_fingerprint(struct vectors *vectors, struct error *err)
 {
-    const struct subwords *subwords = &vectors->subwords;
+    const struct word_buckets *subwords = &vectors->subwords;
     uint64_t state = hash_mix(hash_mix(vectors->count, vectors->width),
                               hash_span((struct span){(const char *)subwords, sizeof *subwords}));
     float row[VECTORS_MAX_WIDTH];
@@ -158,7 +158,7 @@ static bool continues_character(signed char byte)
  * every published model depends on, for any n-gram with an accent or an ñ. */
 static void add_subwords(const struct vectors *vectors, struct span word, struct row_sum *sum)
 {
-    const struct subwords *subwords = &vectors->subwords;
+    const struct word_buckets *subwords = &vectors->subwords;
     size_t len = word.len + 2;
 
     for (size_t start = 0; start < len; start++) {

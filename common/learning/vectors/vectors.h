@@ -16,7 +16,7 @@ enum {
 #define ALL_WORDS SIZE_MAX
 
 /* A word's runs of `shortest` to `longest` characters are hashed into nbuckets further rows. */
-struct subwords {
+struct word_buckets {
     uint32_t nbuckets; /* 0 if there are none */
     uint32_t shortest, longest;
 };
@@ -28,7 +28,7 @@ struct vectors {
 
     char *path;
     struct vocabulary vocabulary;
-    struct subwords subwords;
+    struct word_buckets subwords;
     const char *word_rows, *bucket_rows; /* floats, perhaps misaligned */
     size_t *row_offsets; /* instead of word_rows: where each row's text starts in `file` */
 
