@@ -1,9 +1,7 @@
 #include "common/base/archive.h"
 
 #include <stdio.h>
-#include <zlib.h>
 
-#include "common/base/file.h"
 #include "common/base/memory.h"
 #include "common/base/utf8.h"
 
@@ -15,7 +13,14 @@ static const char MAGIC[8] = "\211BRONCA\n";
 static const char EMPTY[] = "an empty file", TEXT[] = "a text file",
                   DAMAGED[] = "a damaged bronca file";
 
-enum { ALIGNMENT = 64 };
+/* The last section, if there is one of this name, covers all that lies before it in the body. */
+static const char BLOCK_SUMS[] = "block checksums";
+
+enum {
+    ALIGNMENT = 64,
+    TELLING_START = 4096,      /* the bytes that describe_file looks at */
+    CHECKED_AT_ONCE = 4 << 20, /* a file this small is checked whole without delay */
+};
 
 struct header {
     char magic[8];
@@ -36,11 +41,6 @@ struct entry {
 
 _Static_assert(sizeof(struct header) == ALIGNMENT && sizeof(struct entry) == ALIGNMENT,
                "the first section must start aligned");
-
-static uint32_t checksum(uint32_t so_far, struct span bytes)
-{
-    return (uint32_t)crc32_z(so_far, (const Bytef *)bytes.data, bytes.len);
-}
 
 static struct entry *directory_of(const struct header *header)
 {
@@ -117,13 +117,31 @@ static bool write_archive(struct replacement *file, const struct archive_writer 
     return ok;
 }
 
+static void add_block_sums(struct archive_writer *writer, struct block_sums *table)
+{
+    for (size_t i = 0; i < writer->count; i++) {
+        block_sums_add(table, writer->sections[i].bytes);
+        block_sums_add(table, padding_after(writer->sections[i].bytes));
+    }
+    archive_add(writer, BLOCK_SUMS, table->sums.data, table->sums.len);
+}
+
 bool archive_save(struct archive_writer *writer, const struct archive_kind *kind, const char *path,
                   struct error *err)
 {
+    struct block_sums table = {0};
     struct replacement file;
-    bool ok = replacement_open(&file, path, err)
-        && replacement_close(&file, write_archive(&file, writer, kind, err), err);
+    bool ok = replacement_open(&file, path, err);
 
+    if (ok) {
+        if (kind->mapped_lazily)
+            add_block_sums(writer, &table);
+        ok = write_archive(&file, writer, kind, err);
+        /* Asked after a failure too, since a source cut short makes the writing fail. */
+        ok = (writer->source == NULL || mapping_unchanged(writer->source, err)) && ok;
+        ok = replacement_close(&file, ok, err);
+    }
+    buffer_free(&table.sums);
     free(writer->sections);
     *writer = (struct archive_writer){0};
     return ok;
@@ -164,7 +182,8 @@ const char *describe_file(struct span contents)
     if (span_starts(contents, "solver_type "))
         return "a LIBLINEAR model";
 
-    struct span start = {contents.data, contents.len < 4096 ? contents.len : 4096};
+    struct span start = {contents.data,
+                         contents.len < TELLING_START ? contents.len : TELLING_START};
     struct span line = span_trim(span_cut(&start, '\n'));
 
     if (is_two_integers(line))
@@ -177,17 +196,18 @@ const char *describe_file(struct span contents)
 static bool is_expendable(struct span contents, const char *family)
 {
     const char *found = describe_file(contents);
+    bool is_whole = contents.len < TELLING_START;
 
     span_cut(&contents, '\n');
     return span_ends(span_of(found), family) || found == DAMAGED || found == EMPTY
-        || (found == TEXT && contents.len == 0);
+        || (found == TEXT && is_whole && contents.len == 0);
 }
 
 bool archive_can_replace(const char *path, const char *family, struct error *err)
 {
     struct error absent = {0};
     struct span old = SPAN("");
-    bool ok = !file_map(path, &old, &absent) || is_expendable(old, family)
+    bool ok = !file_map_start(path, TELLING_START, &old, &absent) || is_expendable(old, family)
         || error_at(err, path, 0,
                     "this is %s, which the new %s would overwrite; name another file, or remove it",
                     describe_file(old), family);
@@ -223,15 +243,29 @@ static bool is_intact(const struct archive *archive, const struct header *header
     return true;
 }
 
-static bool check(struct archive *archive, struct error *err)
+static bool check_kind(const struct archive *archive, struct span start, struct error *err)
+{
+    const struct archive_kind *kind = archive->kind;
+    const char *found = describe_file(start);
+
+    return strcmp(found, kind->name) == 0
+        || error_at(err, archive->path, 0, "this is %s, not %s; %s", found, kind->name, kind->cure);
+}
+
+static bool mismatch(const struct archive *archive, struct error *err)
+{
+    return error_at(err, archive->path, 0,
+                    "damaged: its checksum does not match; copy it again, or %s",
+                    archive->kind->cure);
+}
+
+static bool check_header(struct archive *archive, struct error *err)
 {
     const struct archive_kind *kind = archive->kind;
     const struct header *header = (const struct header *)archive->file.data;
-    const char *found = describe_file(archive->file);
 
-    if (strcmp(found, kind->name) != 0)
-        return error_at(err, archive->path, 0, "this is %s, not %s; %s", found, kind->name,
-                        kind->cure);
+    if (!check_kind(archive, archive->file, err))
+        return false;
     archive->version = header->version;
     if (header->version > kind->version)
         return error_at(
@@ -242,28 +276,76 @@ static bool check(struct archive *archive, struct error *err)
         return error_at(err, archive->path, 0,
                         "damaged: truncated at %zu of %zu bytes; copy it again, or %s",
                         archive->file.len, (size_t)header->size, kind->cure);
-    if (!is_intact(archive, header)
-        || (!kind->mapped_lazily
-            && header->body_crc
-                != checksum(0, span_between(body_of(header), span_end(archive->file)))))
-        return error_at(err, archive->path, 0,
-                        "damaged: its checksum does not match; copy it again, or %s", kind->cure);
-    return true;
+    return is_intact(archive, header) || mismatch(archive, err);
+}
+
+static bool check_body(const struct archive *archive, struct error *err)
+{
+    const struct header *header = (const struct header *)archive->file.data;
+
+    return header->body_crc == checksum(0, span_between(body_of(header), span_end(archive->file)))
+        || mismatch(archive, err);
 }
 
 bool archive_open(struct archive *archive, const struct archive_kind *kind, const char *path,
                   struct error *err)
 {
+    struct span start = {0};
+
     *archive = (struct archive){.kind = kind, .path = string_from(span_of(path))};
-    if (file_map(path, &archive->file, err) && check(archive, err))
-        return true;
+
+    /* A file named by mistake may be huge, so its start is judged before the rest is copied. */
+    bool ok = file_map_start(path, TELLING_START, &start, err) && check_kind(archive, start, err)
+        && file_map(path, &archive->file, err) && check_header(archive, err)
+        && check_body(archive, err);
+
+    file_unmap(start);
+    if (!ok)
+        archive_close(archive);
+    return ok;
+}
+
+static struct block_guard *guard_of(const struct header *header)
+{
+    if (header->nsections == 0)
+        return NULL;
+
+    const struct entry *last = &directory_of(header)[header->nsections - 1];
+    const char *sums = (const char *)header + last->offset;
+
+    if (strcmp(last->name, BLOCK_SUMS) != 0 || sums < body_of(header))
+        return NULL;
+    return block_guard_new(span_between(body_of(header), sums), (const uint32_t *)sums,
+                           last->len / sizeof(uint32_t));
+}
+
+bool archive_open_lazily(struct archive *archive, const struct archive_kind *kind,
+                         const struct mapping *mapping, struct error *err)
+{
+    *archive = (struct archive){.kind = kind,
+                                .path = string_from(span_of(mapping->path)),
+                                .file = mapping->bytes,
+                                .borrowed = true};
+    if (check_header(archive, err)) {
+        if (archive->file.len > CHECKED_AT_ONCE)
+            archive->guard = guard_of((const struct header *)archive->file.data);
+        if (archive->guard != NULL || check_body(archive, err))
+            return true;
+    }
     archive_close(archive);
     return false;
 }
 
+bool archive_was_sound(const struct archive *archive, struct error *err)
+{
+    return archive->guard == NULL || !archive->guard->damaged || mismatch(archive, err);
+}
+
 void archive_close(struct archive *archive)
 {
-    file_unmap(archive->file);
+    if (!archive->borrowed)
+        file_unmap(archive->file);
+    free(archive->guard);
     free(archive->path);
     *archive = (struct archive){0};
 }

@@ -1,10 +1,11 @@
 /* The container of every binary file we write: models, compiled vectors, the table of word
- * forms. It is a directory of named sections, mapped rather than parsed. bronca-model(5) gives
- * the layout. */
+ * forms. It is a directory of named sections, used where they lie rather than parsed.
+ * bronca-model(5) gives the layout. */
 #ifndef COMMON_BASE_ARCHIVE_H
 #define COMMON_BASE_ARCHIVE_H
 
-#include "common/base/error.h"
+#include "common/base/checksum.h"
+#include "common/base/mapping.h"
 #include "common/base/names.h"
 
 /* What a reader expects or a writer makes. */
@@ -12,7 +13,7 @@ struct archive_kind {
     const char *name;   /* under 24 bytes, with its article, for messages: "an SVM model" */
     uint32_t version;   /* written; readers take 1 to this */
     const char *cure;   /* how to get a good one: "make one with svmtrain" */
-    bool mapped_lazily; /* too large to checksum at start-up: only the directory is checked */
+    bool mapped_lazily; /* saved with a checksum for each block, for archive_open_lazily */
 };
 
 enum { ARCHIVE_NAME_MAX = 47 };
@@ -27,6 +28,7 @@ struct archive_writer {
     struct archive_section *sections;
     size_t count;
     size_t capacity;
+    const struct mapping *source; /* if sections lie in a mapping, it has to stay unchanged */
 };
 
 /* The bytes are borrowed until archive_save. */
@@ -46,11 +48,23 @@ struct archive {
     char *path;
     uint32_t version;
     struct span file;
+    bool borrowed;             /* `file` is a mapping's */
+    struct block_guard *guard; /* NULL if all was checked on opening */
 };
 
-/* Refuses a file that is damaged, too new or of another kind, saying what it seems to be. */
+/* Refuses a file that is damaged, too new or of another kind, saying what it seems to be.
+ * The archive is a copy, which no later change to the file can reach. */
 MUST_USE bool archive_open(struct archive *archive, const struct archive_kind *kind,
                            const char *path, struct error *err);
+
+/* The same for a file too large to read whole; the mapping must outlive the archive. Give what is
+ * read from a section to block_guard_check, and then ask archive_was_sound. A file saved without
+ * checksums of its blocks is checked whole here. */
+MUST_USE bool archive_open_lazily(struct archive *archive, const struct archive_kind *kind,
+                                  const struct mapping *mapping, struct error *err);
+
+/* Fails if any block that was checked so far is damaged. Accepts a zeroed struct. */
+MUST_USE bool archive_was_sound(const struct archive *archive, struct error *err);
 
 /* Accepts a zeroed struct, and one that failed to open. */
 void archive_close(struct archive *archive);

@@ -12,37 +12,100 @@
 
 static const char DESCRIPTORS[] = "/proc/self/fd";
 
-static bool map_descriptor(int fd, const char *path, struct span *contents, struct error *err)
+enum { HUGE_PAGE = 2 << 20 };
+
+static bool look_at(struct opened_file *file, const char *path, struct error *err)
 {
     struct stat status;
 
-    if (fstat(fd, &status) != 0)
+    if (fstat(file->fd, &status) != 0)
         return error_errno(err, path, "read");
-    if (!S_ISREG(status.st_mode))
-        return error_at(err, path, 0, "%s; name a regular file",
-                        S_ISDIR(status.st_mode) ? "a directory" : "a pipe or a device");
-    *contents = SPAN("");
-    if (status.st_size == 0)
-        return true;
-    void *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+    file->size = (size_t)status.st_size;
+    file->modified = status.st_mtim;
+    return S_ISREG(status.st_mode)
+        || error_at(err, path, 0, "%s; name a regular file",
+                    S_ISDIR(status.st_mode) ? "a directory" : "a pipe or a device");
+}
 
-    if (bytes == MAP_FAILED)
-        return error_errno(err, path, "map");
-    *contents = (struct span){bytes, (size_t)status.st_size};
+bool file_open(struct opened_file *file, const char *path, struct error *err)
+{
+    /* Without O_NONBLOCK, a named pipe would hang here instead of being refused. */
+    *file = (struct opened_file){.fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+    if (file->fd < 0)
+        return error_errno(err, path, "open");
+    if (look_at(file, path, err))
+        return true;
+    close(file->fd);
+    return false;
+}
+
+static bool was_changed(const char *path, struct error *err)
+{
+    return error_at(err, path, 0,
+                    "changed while in use; run this again, and replace such a file with mv, not "
+                    "by writing over it");
+}
+
+bool file_unchanged(const struct opened_file *file, const char *path, struct error *err)
+{
+    struct opened_file now = {.fd = file->fd};
+
+    return look_at(&now, path, err)
+        && ((now.size == file->size && now.modified.tv_sec == file->modified.tv_sec
+             && now.modified.tv_nsec == file->modified.tv_nsec)
+            || was_changed(path, err));
+}
+
+static bool read_fully(int fd, char *bytes, size_t len, const char *path, struct error *err)
+{
+    for (size_t done = 0; done < len;) {
+        ssize_t got = read(fd, bytes + done, len - done);
+
+        if (got == 0)
+            return was_changed(path, err);
+        if (got < 0 && errno != EINTR)
+            return error_errno(err, path, "read");
+        done += got > 0 ? (size_t)got : 0;
+    }
     return true;
+}
+
+static bool copy_start(const struct opened_file *file, size_t len, const char *path,
+                       struct span *contents, struct error *err)
+{
+    char *copy = mmap(NULL, len, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+    if (copy == MAP_FAILED)
+        return error_errno(err, path, "read");
+    /* Only a hint, but on small pages the faults take longer than the copying. */
+    if (len >= HUGE_PAGE)
+        madvise(copy, len, MADV_HUGEPAGE);
+    if (!read_fully(file->fd, copy, len, path, err) || !file_unchanged(file, path, err)) {
+        munmap(copy, len);
+        return false;
+    }
+    *contents = (struct span){copy, len};
+    return true;
+}
+
+bool file_map_start(const char *path, size_t most, struct span *contents, struct error *err)
+{
+    struct opened_file file;
+
+    if (!file_open(&file, path, err))
+        return false;
+    *contents = SPAN("");
+
+    size_t len = file.size < most ? file.size : most;
+    bool ok = len == 0 || copy_start(&file, len, path, contents, err);
+
+    close(file.fd);
+    return ok;
 }
 
 bool file_map(const char *path, struct span *contents, struct error *err)
 {
-    /* Without O_NONBLOCK, a named pipe would hang here instead of being refused. */
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-
-    if (fd < 0)
-        return error_errno(err, path, "open");
-    bool ok = map_descriptor(fd, path, contents, err);
-
-    close(fd);
-    return ok;
+    return file_map_start(path, SIZE_MAX, contents, err);
 }
 
 void file_unmap(struct span contents)

@@ -1,12 +1,32 @@
-/* Whole files: mapped for reading, replaced in one step for writing. */
+/* Whole files: copied into memory for reading, replaced in one step for writing. */
 #ifndef COMMON_BASE_FILE_H
 #define COMMON_BASE_FILE_H
+
+#include <time.h>
 
 #include "common/base/error.h"
 #include "common/base/span.h"
 
-/* Maps a regular file read-only; pages are read when touched. */
+/* A regular file open for reading, and how it was at that moment. */
+struct opened_file {
+    int fd;
+    size_t size;
+    struct timespec modified;
+};
+
+/* On success the caller closes fd. */
+MUST_USE bool file_open(struct opened_file *file, const char *path, struct error *err);
+
+/* Fails if the file has been written to since it was opened. */
+MUST_USE bool file_unchanged(const struct opened_file *file, const char *path, struct error *err);
+
+/* Maps a private copy of a regular file, so that nothing done to the file later can
+ * change or take away the bytes. For one too large to copy, see mapping.h. */
 MUST_USE bool file_map(const char *path, struct span *contents, struct error *err);
+
+/* The same for no more than its first `most` bytes. */
+MUST_USE bool file_map_start(const char *path, size_t most, struct span *contents,
+                             struct error *err);
 
 /* Accepts a zeroed span. */
 void file_unmap(struct span contents);

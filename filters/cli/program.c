@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "common/base/mapping.h"
 #include "common/base/memory.h"
 #include "common/base/notice.h"
 #include "common/base/number.h"
@@ -179,6 +180,7 @@ struct arguments program_start(const struct program *program, int argc, char **a
      * limit is reported like a full disk. */
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_IGN);
+    mapping_explain_faults();
     parse_options(program, argc, argv);
 
     struct arguments operands = {argv + optind, (size_t)(argc - optind)};

@@ -7,7 +7,6 @@ const struct archive_kind DICTIONARY_KIND = {
     .name = "a table of word forms",
     .version = 1,
     .cure = "rebuild it with make",
-    .mapped_lazily = true,
 };
 
 bool dictionary_open(struct dictionary *dictionary, const char *path, struct error *err)

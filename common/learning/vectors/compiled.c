@@ -5,11 +5,7 @@
 #include "common/base/memory.h"
 #include "common/learning/vectors/forms.h"
 
-/* The most that can be read whole without delay. */
-enum { CHECKSUMMED_SIZE = 4 * 1024 * 1024 };
-
-static const struct archive_kind SMALL = {"a compiled vectors file", 1, VECTORS_CURE, false};
-static const struct archive_kind LARGE = {"a compiled vectors file", 1, VECTORS_CURE, true};
+static const struct archive_kind KIND = {"a compiled vectors file", 1, VECTORS_CURE, true};
 
 struct shape {
     uint64_t fingerprint;
@@ -22,6 +18,7 @@ static bool map_vocabulary(struct vocabulary *vocabulary, const struct archive *
                            size_t count, struct error *err)
 {
     vocabulary->count = count;
+    vocabulary->guard = archive->guard;
     vocabulary->nslots = vocabulary_slots_for(count);
     vocabulary->text.data = archive_array(archive, "words", 1, &vocabulary->text.len, err);
     vocabulary->starts = archive_exactly(archive, "starts", sizeof(uint32_t), count, err);
@@ -36,8 +33,10 @@ static bool keep_first_words(struct vectors *vectors, size_t count, struct error
 
     vectors->vocabulary = (struct vocabulary){0};
     vectors->count = count;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        vocabulary_word(&whole, i); /* to have it checked */
         vocabulary_add(&vectors->vocabulary, whole.starts[i]);
+    }
     vocabulary_index(&vectors->vocabulary, whole.text);
     return vectors_take_fingerprint(vectors, err);
 }
@@ -46,14 +45,14 @@ bool vectors_read_compiled(struct vectors *vectors, size_t max_words, struct err
 {
     struct archive *archive = &vectors->archive;
 
-    if (!archive_open(archive, vectors->file.len > CHECKSUMMED_SIZE ? &LARGE : &SMALL,
-                      vectors->path, err))
+    if (!archive_open_lazily(archive, &KIND, vectors->mapping, err))
         return false;
 
     const struct shape *shape = archive_exactly(archive, "shape", sizeof *shape, 1, err);
 
     if (shape == NULL)
         return false;
+    block_guard_check(archive->guard, shape, sizeof *shape);
     vectors->fingerprint = shape->fingerprint;
     vectors->count = shape->count;
     vectors->width = shape->width;
@@ -77,7 +76,7 @@ static bool save(const struct vectors *vectors, const char *path, struct error *
     struct shape shape = {vectors->fingerprint, (uint32_t)vectors->count, (uint32_t)vectors->width,
                           vectors->subwords, 0};
     size_t row_size = vectors->width * sizeof(float);
-    struct archive_writer writer = {0};
+    struct archive_writer writer = {.source = vectors->mapping};
 
     archive_add(&writer, "shape", &shape, sizeof shape);
     archive_add(&writer, "words", vocabulary->text.data, vocabulary->text.len);
@@ -85,7 +84,17 @@ static bool save(const struct vectors *vectors, const char *path, struct error *
     archive_add(&writer, "slots", vocabulary->slots, vocabulary->nslots * sizeof(uint32_t));
     archive_add(&writer, "word rows", vectors->word_rows, vectors->count * row_size);
     archive_add(&writer, "bucket rows", vectors->bucket_rows, shape.subwords.nbuckets * row_size);
-    return archive_save(&writer, &LARGE, path, err);
+    return archive_save(&writer, &KIND, path, err);
+}
+
+/* New checksums must not vouch for old damage. */
+static bool check_whole(const struct vectors *vectors, struct error *err)
+{
+    struct block_guard *guard = vectors->archive.guard;
+
+    if (guard != NULL)
+        block_guard_check(guard, guard->bytes.data, guard->bytes.len);
+    return vectors_were_sound(vectors, err);
 }
 
 /* A nameless file on the disk that will take the result, or -1. */
@@ -113,7 +122,7 @@ bool vectors_compile(const char *source, size_t max_words, const char *path, str
         return false;
 
     struct vectors *vectors = vectors_open_spooling(source, max_words, &spool, err);
-    bool ok = vectors != NULL && save(vectors, path, err);
+    bool ok = vectors != NULL && check_whole(vectors, err) && save(vectors, path, err);
 
     vectors_close(vectors);
     buffer_free(&spool.pending);

@@ -4,7 +4,6 @@
  * Parsing the numbers is nearly all the work. So in a large file that is not compressed, a row's
  * values are only counted here, and parsed if its word turns up. */
 #include "common/base/bytemask.h"
-#include "common/base/file.h"
 #include "common/base/memory.h"
 #include "common/base/notice.h"
 #include "common/base/number.h"
@@ -168,11 +167,13 @@ static bool keep_row(struct vectors *vectors, struct span values, struct output 
 static bool map_spool(struct vectors *vectors, struct output *spool, struct error *err)
 {
     char *path = string_printf("/proc/self/fd/%d", spool->fd);
-    bool ok = output_flush(spool, err) && file_map(path, &vectors->spooled_rows, err);
 
-    vectors->word_rows = vectors->spooled_rows.data;
+    if (output_flush(spool, err))
+        vectors->spooled_rows = mapping_open(path, err);
+    if (vectors->spooled_rows != NULL)
+        vectors->word_rows = vectors->spooled_rows->bytes.data;
     free(path);
-    return ok;
+    return vectors->spooled_rows != NULL;
 }
 
 /* Leaves the values in line. */

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "common/base/file.h"
 #include "common/base/hash.h"
 #include "common/base/memory.h"
 #include "common/learning/vectors/forms.h"
@@ -28,6 +27,14 @@ bool vectors_check_shape(const struct vectors *vectors, uint64_t count, uint64_t
     return true;
 }
 
+bool vectors_were_sound(const struct vectors *vectors, struct error *err)
+{
+    bool all_parsed = vectors->parsed_rows.len > 0;
+
+    return all_parsed
+        || (mapping_unchanged(vectors->mapping, err) && archive_was_sound(&vectors->archive, err));
+}
+
 static size_t row_size(const struct vectors *vectors)
 {
     return vectors->width * sizeof(float);
@@ -38,7 +45,11 @@ static bool read_word_row(const struct vectors *vectors, size_t number, float *r
 {
     if (vectors->row_offsets != NULL)
         return vectors_parse_row(vectors, number, row, err);
-    memcpy(row, vectors->word_rows + number * row_size(vectors), row_size(vectors));
+
+    const char *stored = vectors->word_rows + number * row_size(vectors);
+
+    block_guard_check(vectors->archive.guard, stored, row_size(vectors));
+    memcpy(row, stored, row_size(vectors));
     return true;
 }
 
@@ -81,8 +92,15 @@ struct vectors *vectors_open_spooling(const char *path, size_t max_words, struct
     struct vectors *vectors = allocate(1, sizeof *vectors);
 
     vectors->path = string_from(span_of(path));
-    if (file_map(path, &vectors->file, err) && read_any_form(vectors, max_words, spool, err))
-        return vectors;
+    vectors->mapping = mapping_open(path, err);
+    if (vectors->mapping != NULL) {
+        vectors->file = vectors->mapping->bytes;
+
+        bool ok = read_any_form(vectors, max_words, spool, err);
+
+        if (mapping_unchanged(vectors->mapping, err) && vectors_were_sound(vectors, err) && ok)
+            return vectors;
+    }
     vectors_close(vectors);
     return NULL;
 }
@@ -100,8 +118,8 @@ void vectors_close(struct vectors *vectors)
     buffer_free(&vectors->parsed_words);
     buffer_free(&vectors->parsed_rows);
     archive_close(&vectors->archive);
-    file_unmap(vectors->file);
-    file_unmap(vectors->spooled_rows);
+    mapping_close(vectors->mapping);
+    mapping_close(vectors->spooled_rows);
     free(vectors->row_offsets);
     free(vectors->path);
     free(vectors);
@@ -115,6 +133,7 @@ struct row_sum {
     size_t nrows;
     const char *waiting[ROWS_AT_ONCE];
     size_t nwaiting;
+    struct block_guard *guard;
 };
 
 VECTORISED static void add_waiting_rows(struct row_sum *sum)
@@ -125,6 +144,7 @@ VECTORISED static void add_waiting_rows(struct row_sum *sum)
     for (size_t i = 0; i < sum->nwaiting; i++) {
         const loose_float *restrict row = (const loose_float *)sum->waiting[i];
 
+        block_guard_check(sum->guard, sum->waiting[i], width * sizeof(float));
         for (size_t j = 0; j < width; j++)
             total[j] += row[j];
     }
@@ -191,12 +211,14 @@ VECTORISED static bool scale_row(float *row, size_t width, float factor)
     return (size_t)nfinite == width;
 }
 
-bool vectors_lookup(const struct vectors *vectors, struct span word, float *vector,
-                    struct error *err)
+static bool compute_vector(const struct vectors *vectors, struct span word, float *vector,
+                           struct error *err)
 {
     uint32_t number = vocabulary_find(&vectors->vocabulary, word);
-    struct row_sum sum = {
-        .total = vector, .width = vectors->width, .nrows = number != NAME_MISSING};
+    struct row_sum sum = {.total = vector,
+                          .width = vectors->width,
+                          .nrows = number != NAME_MISSING,
+                          .guard = vectors->archive.guard};
 
     if (number == NAME_MISSING)
         memset(vector, 0, row_size(vectors));
@@ -209,4 +231,12 @@ bool vectors_lookup(const struct vectors *vectors, struct span word, float *vect
         || error_at(err, vectors->path, 0,
                     "damaged: the vector of \"%.*s\" is not finite; copy the file again",
                     SPAN_QUOTED(word));
+}
+
+bool vectors_lookup(const struct vectors *vectors, struct span word, float *vector,
+                    struct error *err)
+{
+    bool ok = compute_vector(vectors, word, vector, err);
+
+    return vectors_were_sound(vectors, err) && ok;
 }

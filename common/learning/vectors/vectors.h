@@ -32,7 +32,8 @@ struct vectors {
     const char *word_rows, *bucket_rows; /* floats, perhaps misaligned */
     size_t *row_offsets; /* instead of word_rows: where each row's text starts in `file` */
 
-    struct span file, spooled_rows;
+    struct mapping *mapping, *spooled_rows;
+    struct span file; /* the bytes of `mapping` */
     struct archive archive;
     struct buffer parsed_words, parsed_rows;
 };
@@ -51,7 +52,8 @@ static inline struct span vectors_word(const struct vectors *vectors, size_t num
 }
 
 /* Fills `width` floats with fastText's word vector: the mean of the word's own row, if it has
- * one, and of its subwords' rows. They are all 0 if it has neither. Fails on a damaged row. */
+ * one, and of its subwords' rows. They are all 0 if it has neither. Fails on a damaged row,
+ * and if the file has been written to since it was opened. */
 MUST_USE bool vectors_lookup(const struct vectors *vectors, struct span word, float *vector,
                              struct error *err);
 

@@ -24,12 +24,19 @@ size_t vocabulary_slots_for(size_t count)
 
 struct span vocabulary_word(const struct vocabulary *vocabulary, size_t number)
 {
-    if (number >= vocabulary->count || vocabulary->starts[number] >= vocabulary->text.len)
+    if (number >= vocabulary->count)
         return SPAN("");
 
-    struct span rest = span_after(vocabulary->text, vocabulary->starts[number]);
+    uint32_t start = vocabulary->starts[number];
 
-    return span_cut(&rest, '\0');
+    block_guard_check(vocabulary->guard, &vocabulary->starts[number], sizeof start);
+    if (start >= vocabulary->text.len)
+        return SPAN("");
+
+    struct span rest = span_after(vocabulary->text, start), word = span_cut(&rest, '\0');
+
+    block_guard_check(vocabulary->guard, word.data, (size_t)(rest.data - word.data));
+    return word;
 }
 
 static uint32_t tag_of(const struct vocabulary *vocabulary, uint64_t hash)
@@ -46,6 +53,7 @@ static size_t slot_for(const struct vocabulary *vocabulary, struct span word, ui
         size_t at = (hash + step) & mask;
         uint32_t slot = vocabulary->slots[at];
 
+        block_guard_check(vocabulary->guard, &vocabulary->slots[at], sizeof slot);
         if (slot == 0
             || ((slot & ~mask) == tag_of(vocabulary, hash)
                 && span_equal(vocabulary_word(vocabulary, (slot & mask) - 1), word)))

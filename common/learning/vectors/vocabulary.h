@@ -3,6 +3,7 @@
 #ifndef COMMON_LEARNING_VECTORS_VOCABULARY_H
 #define COMMON_LEARNING_VECTORS_VOCABULARY_H
 
+#include "common/base/checksum.h"
 #include "common/base/names.h"
 
 struct vocabulary {
@@ -13,6 +14,7 @@ struct vocabulary {
      * above it, bits of the word's hash; 0 is free. */
     const uint32_t *slots;
     size_t nslots;
+    struct block_guard *guard; /* of the file in which all those lie, or NULL */
 
     uint32_t *own_starts, *own_slots;
     size_t starts_capacity;
