@@ -9,12 +9,15 @@
 enum { TOP_ON_A_TERMINAL = 20, USUAL_WIDTH = 80 };
 
 static size_t top;
-static struct arguments patterns;
+static struct selection selection;
+static const char *label;
 
 static const struct option_spec OPTIONS[] = {
     {"top", "N", "the best N only (default: all, or 20 on a terminal)", .count = &top},
-    {"select", "PATTERN", "rank these columns (default: lf.* and emb.*); may be repeated",
-     .list = &patterns},
+    {"select", "PATTERNS", "rank these columns (default: lf.* and emb.*); may be repeated",
+     .list = &selection.select},
+    {"exclude", "PATTERNS", "leave out these; may be repeated", .list = &selection.exclude},
+    {"label", "NAME", "of several labels, measure against label.NAME alone", .text = &label},
     {0},
 };
 
@@ -44,7 +47,7 @@ int main(int argc, char **argv)
     struct error err = {0};
     struct ranking ranking = {0};
     struct stream *in = stream_open(files.count > 0 ? files.items[0] : NULL, NULL, &err);
-    bool ok = in != NULL && ranking_make(&ranking, in, patterns.items, patterns.count, &err);
+    bool ok = in != NULL && ranking_make(&ranking, in, &selection, label, &err);
 
     if (ok && ranking.unlabelled > 0)
         notice("skipped %zu row%s without a label", ranking.unlabelled,
@@ -53,7 +56,7 @@ int main(int argc, char **argv)
         ranking_put_chart(&ranking, top, terminal_width(), &program_output()->pending);
     else if (ok)
         ranking_put_table(&ranking, top, &program_output()->pending);
-    free(ranking.items);
+    ranking_free(&ranking);
     stream_close(in);
     return program_finish(ok, &err);
 }

@@ -38,8 +38,8 @@ agreeing() {
 @test "bad input gives no ranking" {
     refuses 1 "through umustats" infogain <(printf 'label\ttext\n')
     refuses 1 'no column "label"' infogain <(printf 'lf.x\n')
-    refuses 1 'no column matches "emb.*"' infogain --select 'emb.*' <(agreeing 8)
-    refuses 1 "0 aggressive and 10 harmless rows" infogain <(agreeing 8 | sed 11q)
+    refuses 1 'no feature matches "emb.*"' infogain --select 'emb.*' <(agreeing 8)
+    refuses 1 "10 labelled rows are all of one class" infogain <(agreeing 8 | sed 11q)
     refuses 1 ':22: "0,5" in column 2' infogain <(agreeing 8 && printf '1\t0,5\n')
     same "$(cat refused.out)" ""
 }

@@ -111,6 +111,25 @@ static double binned_entropy(const struct sample *sample, size_t from, size_t to
         / n;
 }
 
+static double gain_of(const struct sample *sample, const double *table)
+{
+    struct histogram values = {0};
+    uint32_t labels[MAX_ROWS];
+    size_t rows[2] = {0, 0};
+
+    for (uint32_t i = 0; i < sample->count; i++) {
+        histogram_add(&values, sample->values[i], i);
+        labels[i] = sample->labels[i];
+        rows[labels[i]]++;
+    }
+    histogram_sort(&values);
+
+    double gain = information_gain(&values, &(struct labelling){labels, rows, 2}, table);
+
+    histogram_free(&values);
+    return gain;
+}
+
 static void gain_is_that_of_trying_every_cut(void **state)
 {
     struct random random = {2};
@@ -120,12 +139,10 @@ static void gain_is_that_of_trying_every_cut(void **state)
     (void)state;
     for (int trial = 0; trial < 1000; trial++) {
         struct sample sample = random_sample(&random);
-        struct levels levels = levels_of(&sample);
         double gain = entropy(&sample, 0, sample.count) - binned_entropy(&sample, 0, sample.count);
 
-        assert_float_equal(information_gain(&levels, table), gain, 1e-7);
+        assert_float_equal(gain_of(&sample, table), gain, 1e-7);
         informative += gain > 0;
-        free(levels.items);
     }
     assert_in_range(informative, 300, 900);
     free(table);

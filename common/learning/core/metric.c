@@ -1,5 +1,7 @@
 #include "common/learning/core/metric.h"
 
+#include "common/base/memory.h"
+
 bool metric_parse(const char *text, struct metric *metric, struct error *err)
 {
     *metric = (struct metric){0};
@@ -52,32 +54,52 @@ bool metric_bind(struct metric *metric, const struct names *classes, struct erro
     return binary ? bind_binary(metric, err) : bind_class(metric, classes, err);
 }
 
-/* The rows labelled as a class plus those predicted as it. */
-static double mentions(const double *counts, size_t nclasses, size_t which)
+double tally_f1(const struct class_tally *tally)
 {
-    double sum = 0;
-
-    for (size_t other = 0; other < nclasses; other++)
-        sum += counts[which * nclasses + other] + counts[other * nclasses + which];
-    return sum;
+    return tally->hits > 0 ? 2 * tally->hits / (tally->labelled + tally->predicted) : 0;
 }
 
-static double class_f1(const double *counts, size_t nclasses, size_t which)
-{
-    double hits = counts[which * nclasses + which];
-
-    return hits > 0 ? 2 * hits / mentions(counts, nclasses, which) : 0;
-}
-
-static double macro_f1(const double *counts, size_t nclasses)
+double tally_mean(const struct class_tally *classes, size_t nclasses,
+                  double (*score)(const struct class_tally *))
 {
     double sum = 0, present = 0;
 
     for (size_t which = 0; which < nclasses; which++) {
-        sum += class_f1(counts, nclasses, which);
-        present += mentions(counts, nclasses, which) > 0;
+        sum += score(&classes[which]);
+        present += tally_occurs(&classes[which]);
     }
     return present > 0 ? sum / present : 0;
+}
+
+static struct class_tally tally_of(const double *counts, size_t nclasses, size_t which)
+{
+    struct class_tally tally = {.hits = counts[which * nclasses + which]};
+
+    for (size_t other = 0; other < nclasses; other++) {
+        tally.labelled += counts[which * nclasses + other];
+        tally.predicted += counts[other * nclasses + which];
+    }
+    return tally;
+}
+
+static double class_f1(const double *counts, size_t nclasses, size_t which)
+{
+    struct class_tally tally = tally_of(counts, nclasses, which);
+
+    return tally_f1(&tally);
+}
+
+static double macro_f1(const double *counts, size_t nclasses)
+{
+    struct class_tally *classes = allocate(nclasses, sizeof *classes);
+
+    for (size_t which = 0; which < nclasses; which++)
+        classes[which] = tally_of(counts, nclasses, which);
+
+    double mean = tally_mean(classes, nclasses, tally_f1);
+
+    free(classes);
+    return mean;
 }
 
 static double accuracy(const double *counts, size_t nclasses)

@@ -26,6 +26,22 @@ MUST_USE bool metric_parse(const char *text, struct metric *metric, struct error
  * lacks, and on a plain f1 where no class is the positive one. */
 MUST_USE bool metric_bind(struct metric *metric, const struct names *classes, struct error *err);
 
+/* Numbers of rows, or their weights. */
+struct class_tally {
+    double hits, labelled, predicted;
+};
+
+static inline bool tally_occurs(const struct class_tally *tally)
+{
+    return tally->labelled + tally->predicted > 0;
+}
+
+double tally_f1(const struct class_tally *tally);
+
+/* The mean of a score over the classes that occur. */
+double tally_mean(const struct class_tally *classes, size_t nclasses,
+                  double (*score)(const struct class_tally *));
+
 /* The value of a bound metric. counts[label * nclasses + prediction] is a number of rows, or their
  * weight. Macro F1 leaves out a class that is neither a label nor a prediction. */
 double metric_value(const struct metric *metric, const double *counts, size_t nclasses);

@@ -32,40 +32,17 @@ static size_t draw_binomial(struct random *random, size_t n, double chance)
     return (size_t)mode;
 }
 
-static struct confusion margin(const struct paired_confusion *pairs, bool of_other)
+static void resample(const size_t *rows, size_t nkinds, size_t *drawn, struct random *random)
 {
-    struct confusion counts = {0};
+    size_t rows_left = 0;
 
-    for (int cell = 0; cell < 8; cell++) {
-        int label = cell / 4, ours = cell / 2 % 2, other = cell % 2;
-
-        counts.rows[label][of_other ? other : ours] += pairs->rows[label][ours][other];
+    for (size_t kind = 0; kind < nkinds; kind++)
+        rows_left += rows[kind];
+    for (size_t kind = 0, draws_left = rows_left; kind < nkinds; kind++) {
+        drawn[kind] = draw_binomial(random, draws_left, ratio(rows[kind], rows_left));
+        rows_left -= rows[kind];
+        draws_left -= drawn[kind];
     }
-    return counts;
-}
-
-static double f1_difference(const struct paired_confusion *pairs)
-{
-    struct confusion ours = margin(pairs, false), other = margin(pairs, true);
-
-    return confusion_f1(&ours, true) - confusion_f1(&other, true);
-}
-
-static struct paired_confusion resample(const struct paired_confusion *pairs, struct random *random)
-{
-    struct paired_confusion drawn = {0};
-    struct confusion ours = margin(pairs, false);
-    size_t rows_left = confusion_total(&ours), draws_left = rows_left;
-
-    for (int cell = 0; cell < 8; cell++) {
-        size_t rows = pairs->rows[cell / 4][cell / 2 % 2][cell % 2];
-        size_t draws = draw_binomial(random, draws_left, ratio(rows, rows_left));
-
-        drawn.rows[cell / 4][cell / 2 % 2][cell % 2] = draws;
-        rows_left -= rows;
-        draws_left -= draws;
-    }
-    return drawn;
 }
 
 static int ascending(const void *a, const void *b)
@@ -73,38 +50,41 @@ static int ascending(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-struct comparison bootstrap_compare(const struct paired_confusion *pairs, uint64_t seed)
+struct estimate bootstrap(const size_t *rows, size_t nkinds,
+                          double (*statistic)(void *context, const size_t *rows), void *context,
+                          uint64_t seed)
 {
     enum { TAIL = BOOTSTRAP_RESAMPLES / 40 };
     struct random random = {seed};
-    struct confusion other = margin(pairs, true);
-    double differences[BOOTSTRAP_RESAMPLES];
-    size_t no_better = 0, no_worse = 0;
+    double values[BOOTSTRAP_RESAMPLES];
+    size_t *drawn = allocate(nkinds, sizeof *drawn), not_above = 0, not_below = 0;
 
     for (size_t i = 0; i < BOOTSTRAP_RESAMPLES; i++) {
-        struct paired_confusion drawn = resample(pairs, &random);
-
-        differences[i] = f1_difference(&drawn);
-        no_better += differences[i] <= 0;
-        no_worse += differences[i] >= 0;
+        resample(rows, nkinds, drawn, &random);
+        values[i] = statistic(context, drawn);
+        not_above += values[i] <= 0;
+        not_below += values[i] >= 0;
     }
-    qsort(differences, BOOTSTRAP_RESAMPLES, sizeof *differences, ascending);
-    return (struct comparison){
-        .other_f1 = confusion_f1(&other, true),
-        .difference = f1_difference(pairs),
-        .interval = {differences[TAIL], differences[BOOTSTRAP_RESAMPLES - 1 - TAIL]},
+    free(drawn);
+    qsort(values, BOOTSTRAP_RESAMPLES, sizeof *values, ascending);
+    return (struct estimate){
+        .value = statistic(context, rows),
+        .interval = {values[TAIL], values[BOOTSTRAP_RESAMPLES - 1 - TAIL]},
         /* One is added to each count because so many draws cannot show a chance of 0. */
-        .p_value = fmin(1, 2 * (fmin(no_better, no_worse) + 1) / (BOOTSTRAP_RESAMPLES + 1)),
+        .p_value = fmin(1, 2 * (fmin(not_above, not_below) + 1) / (BOOTSTRAP_RESAMPLES + 1)),
     };
 }
 
-/* An F1 is its difference from that of a predictor that flags nothing, which is 0. */
+static double f1_of_cells(void *context, const size_t *rows)
+{
+    (void)context;
+    return confusion_f1(&(struct confusion){{{rows[0], rows[1]}, {rows[2], rows[3]}}}, true);
+}
+
 struct interval bootstrap_f1(const struct confusion *counts, uint64_t seed)
 {
-    struct paired_confusion pairs = {0};
+    const size_t cells[] = {counts->rows[0][0], counts->rows[0][1], counts->rows[1][0],
+                            counts->rows[1][1]};
 
-    for (int label = 0; label < 2; label++)
-        for (int prediction = 0; prediction < 2; prediction++)
-            pairs.rows[label][prediction][0] = counts->rows[label][prediction];
-    return bootstrap_compare(&pairs, seed).interval;
+    return bootstrap(cells, COUNT_OF(cells), f1_of_cells, NULL, seed).interval;
 }

@@ -1,7 +1,7 @@
-/* The percentile bootstrap for the F1 of the aggressive class (Efron and Tibshirani 1993).
+/* The percentile bootstrap (Efron and Tibshirani 1993).
  *
- * F1 depends only on how many rows fall in each cell of the confusion matrix, so drawing n rows
- * with replacement is drawing the cells from a multinomial. That is exact, and takes time in the
+ * Our metrics depend only on how many rows there are of each kind, so drawing n rows
+ * with replacement is drawing the kinds from a multinomial. That is exact, and takes time in the
  * square root of n instead of n. */
 #ifndef COMMON_TOOLS_METRICS_BOOTSTRAP_H
 #define COMMON_TOOLS_METRICS_BOOTSTRAP_H
@@ -17,20 +17,18 @@ struct interval {
     double low, high;
 };
 
-/* Two predictors on the same rows. */
-struct paired_confusion {
-    size_t rows[2][2][2]; /* [label][our prediction][the other's] */
-};
-
-struct comparison {
-    double other_f1;
-    double difference; /* ours less the other's */
+struct estimate {
+    double value;
     struct interval interval;
-    double p_value; /* two-sided */
+    double p_value; /* two-sided, against a true value of 0 */
 };
 
-struct interval bootstrap_f1(const struct confusion *counts, uint64_t seed);
+/* The statistic is given a number of rows for each kind. */
+struct estimate bootstrap(const size_t *rows, size_t nkinds,
+                          double (*statistic)(void *context, const size_t *rows), void *context,
+                          uint64_t seed);
 
-struct comparison bootstrap_compare(const struct paired_confusion *pairs, uint64_t seed);
+/* Of the positive class. */
+struct interval bootstrap_f1(const struct confusion *counts, uint64_t seed);
 
 #endif

@@ -2,10 +2,25 @@
 
 #include <math.h>
 
-/* A place where a cut may fall, with what lies below it. */
-struct boundary {
-    size_t rows[2];
-    size_t values;
+/* The rows of one class that share a value. */
+struct piece {
+    uint32_t label, value_number;
+    size_t rows;
+};
+
+struct binning {
+    const struct labelling *labelling;
+    const double *table;
+    struct piece *pieces; /* by ascending value */
+    size_t count;
+    size_t *piece_of;      /* for each class, its latest piece */
+    size_t *below, *above; /* for each class, its rows on each side of a cut */
+};
+
+/* What the labels of some rows are like. */
+struct mixture {
+    double rows, classes;
+    double bits; /* their entropy, times their number */
 };
 
 double *gain_table(size_t rows)
@@ -17,98 +32,164 @@ double *gain_table(size_t rows)
     return table;
 }
 
-static double rows_between(const struct boundary *from, const struct boundary *to)
+static inline struct mixture mixture_of(const struct binning *binning, const size_t *rows)
 {
-    return (double)(to->rows[0] - from->rows[0] + to->rows[1] - from->rows[1]);
+    size_t total = 0, classes = 0;
+    double sum = 0;
+
+    for (size_t label = 0; label < binning->labelling->nclasses; label++) {
+        total += rows[label];
+        classes += rows[label] > 0;
+        sum += binning->table[rows[label]];
+    }
+    return (struct mixture){(double)total, (double)classes, binning->table[total] - sum};
 }
 
-/* The entropy of the labels between two boundaries, times their number. */
-static double bits_between(const struct boundary *from, const struct boundary *to,
-                           const double *table)
+/* Puts every piece of the range above the cut. */
+static struct mixture start_range(const struct binning *binning, const struct piece *from,
+                                  const struct piece *to)
 {
-    size_t harmless = to->rows[0] - from->rows[0], aggressive = to->rows[1] - from->rows[1];
-
-    return table[harmless + aggressive] - (table[harmless] + table[aggressive]);
+    memset(binning->below, 0, binning->labelling->nclasses * sizeof *binning->below);
+    memset(binning->above, 0, binning->labelling->nclasses * sizeof *binning->above);
+    for (; from < to; from++)
+        binning->above[from->label] += from->rows;
+    return mixture_of(binning, binning->above);
 }
 
-/* Fayyad and Irani's test. Their k, the number of classes present, is 2 wherever it multiplies
- * an entropy that is not 0. */
-static bool cut_pays(const struct boundary *from, const struct boundary *cut,
-                     const struct boundary *to, const double *table)
+struct cut {
+    const struct piece *at; /* NULL if the range has one value */
+    struct mixture below, above;
+};
+
+/* The first of the cuts that leave least entropy. */
+static struct cut best_cut(const struct binning *binning, const struct piece *from,
+                           const struct piece *to)
 {
-    double whole = bits_between(from, to, table);
-    double left = bits_between(from, cut, table), right = bits_between(cut, to, table);
-    double delta = log2(3 * 3 - 2)
-        - 2
-            * (whole / rows_between(from, to) - left / rows_between(from, cut)
-               - right / rows_between(cut, to));
+    struct cut best = {.below.bits = INFINITY};
 
-    return whole - left - right > fmax(0, log2((double)(to->values - from->values - 1)) + delta);
-}
+    for (const struct piece *at = from + 1; at < to; at++) {
+        binning->below[at[-1].label] += at[-1].rows;
+        binning->above[at[-1].label] -= at[-1].rows;
+        if (at->value_number == at[-1].value_number)
+            continue;
 
-/* The first of the cuts that leave least entropy. There is at least one between from and to. */
-static const struct boundary *best_cut(const struct boundary *from, const struct boundary *to,
-                                       const double *table)
-{
-    const struct boundary *best = from + 1;
-    double least = INFINITY;
+        struct cut cut = {at, mixture_of(binning, binning->below),
+                          mixture_of(binning, binning->above)};
 
-    for (const struct boundary *cut = from + 1; cut < to; cut++) {
-        double bits = bits_between(from, cut, table) + bits_between(cut, to, table);
-
-        if (bits < least) {
-            least = bits;
+        if (cut.below.bits + cut.above.bits < best.below.bits + best.above.bits)
             best = cut;
-        }
     }
     return best;
 }
 
-/* The bits left once the range is binned. Only the shorter side recurses, to bound the depth. */
-static double bits_in_bins(const struct boundary *from, const struct boundary *to,
-                           const double *table)
+static double weighed_entropy(struct mixture mixture)
 {
-    double bits = 0;
+    return mixture.classes * mixture.bits / mixture.rows;
+}
 
-    while (to - from > 1) {
-        const struct boundary *cut = best_cut(from, to, table);
+/* Fayyad and Irani's test. Their log2(3^k - 2) is written so that it cannot overflow. */
+static bool cut_pays(struct mixture whole, const struct cut *cut, double ncandidates)
+{
+    double delta = whole.classes * log2(3) + log2(1 - 2 * pow(3, -whole.classes))
+        - (weighed_entropy(whole) - weighed_entropy(cut->below) - weighed_entropy(cut->above));
 
-        if (!cut_pays(from, cut, to, table))
-            break;
-        if (cut - from < to - cut) {
-            bits += bits_in_bins(from, cut, table);
-            from = cut;
+    return whole.bits - cut->below.bits - cut->above.bits > fmax(0, log2(ncandidates) + delta);
+}
+
+/* The bits left once the range is binned. Only the shorter side recurses, to bound the depth. */
+static double bits_in_bins(const struct binning *binning, const struct piece *from,
+                           const struct piece *to)
+{
+    for (double bits = 0;;) {
+        struct mixture whole = start_range(binning, from, to);
+        struct cut cut = best_cut(binning, from, to);
+
+        if (cut.at == NULL || whole.classes == 1
+            || !cut_pays(whole, &cut, to[-1].value_number - from->value_number))
+            return bits + whole.bits;
+        if (cut.at - from < to - cut.at) {
+            bits += bits_in_bins(binning, from, cut.at);
+            from = cut.at;
         } else {
-            bits += bits_in_bins(cut, to, table);
-            to = cut;
+            bits += bits_in_bins(binning, cut.at, to);
+            to = cut.at;
         }
     }
-    return bits + bits_between(from, to, table);
 }
 
-static bool of_one_class(const struct level *a, const struct level *b)
+static void add_rows(struct binning *binning, uint32_t label, uint32_t value_number, size_t rows)
 {
-    return a->rows[0] + b->rows[0] == 0 || a->rows[1] + b->rows[1] == 0;
+    struct piece *latest = &binning->pieces[binning->piece_of[label]];
+
+    if (latest->label == label && latest->value_number == value_number) {
+        latest->rows += rows;
+        return;
+    }
+    binning->piece_of[label] = binning->count;
+    binning->pieces[binning->count++] = (struct piece){label, value_number, rows};
 }
 
-double information_gain(const struct levels *levels, const double *table)
+/* Values are numbered from 1. Returns the last number used. */
+static uint32_t add_observations(struct binning *binning, const struct observation *at,
+                                 const struct observation *end, uint32_t value_number)
 {
-    struct boundary *first = allocate(levels->count + 1, sizeof *first);
-    struct boundary *last = first;
+    for (uint32_t key = KEY_OF_ZERO; at < end; at++) {
+        uint32_t label = binning->labelling->class_of_row[at->tag];
 
-    /* The best cut never falls inside a run of one class, so such runs are passed over. */
-    for (size_t i = 0; i < levels->count; i++) {
-        const struct level *level = &levels->items[i];
-        struct boundary next = {{last->rows[0] + level->rows[0], last->rows[1] + level->rows[1]},
-                                i + 1};
+        if (label == NO_CLASS)
+            continue;
+        value_number += at->key != key;
+        key = at->key;
+        add_rows(binning, label, value_number, 1);
+    }
+    return value_number;
+}
 
-        last += i == 0 || !of_one_class(level - 1, level);
-        *last = next;
+/* The rows that were never observed are zeros, which stand between the negative and the positive.
+ */
+static void make_pieces(struct binning *binning, const struct histogram *values)
+{
+    const struct labelling *labelling = binning->labelling;
+    const struct observation *end = values->items + values->count, *positive = values->items;
+    size_t *zeros = memcpy(binning->above, labelling->rows, labelling->nclasses * sizeof *zeros);
+    bool any_zero = false;
+
+    for (const struct observation *at = values->items; at < end; at++) {
+        positive += at->key < KEY_OF_ZERO;
+        if (labelling->class_of_row[at->tag] != NO_CLASS)
+            zeros[labelling->class_of_row[at->tag]]--;
     }
 
-    double saved = bits_between(first, last, table) - bits_in_bins(first, last, table);
-    double gain = saved > 0 ? saved / rows_between(first, last) : 0;
+    uint32_t value_number = add_observations(binning, values->items, positive, 0);
 
-    free(first);
-    return gain;
+    for (uint32_t label = 0; label < labelling->nclasses; label++) {
+        if (zeros[label] > 0)
+            add_rows(binning, label, value_number + 1, zeros[label]);
+        any_zero |= zeros[label] > 0;
+    }
+    add_observations(binning, positive, end, value_number + any_zero);
+}
+
+double information_gain(const struct histogram *values, const struct labelling *labelling,
+                        const double *table)
+{
+    size_t nclasses = labelling->nclasses, *scratch = allocate(3 * nclasses, sizeof *scratch);
+    struct binning binning = {.labelling = labelling,
+                              .table = table,
+                              .pieces = allocate(values->count + nclasses, sizeof(struct piece)),
+                              .piece_of = scratch,
+                              .below = scratch + nclasses,
+                              .above = scratch + 2 * nclasses};
+    struct mixture whole = mixture_of(&binning, labelling->rows);
+
+    if (values->count > 0)
+        make_pieces(&binning, values);
+
+    double saved = binning.count > 0
+        ? whole.bits - bits_in_bins(&binning, binning.pieces, binning.pieces + binning.count)
+        : 0;
+
+    free(binning.pieces);
+    free(scratch);
+    return saved > 0 ? saved / whole.rows : 0;
 }

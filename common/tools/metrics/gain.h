@@ -6,12 +6,21 @@
 #ifndef COMMON_TOOLS_METRICS_GAIN_H
 #define COMMON_TOOLS_METRICS_GAIN_H
 
+#include "common/tools/metrics/classes.h"
 #include "common/tools/metrics/histogram.h"
 
-/* n log2 n for every n up to `rows`, which spares each candidate cut six logarithms.
+struct labelling {
+    uint32_t *class_of_row; /* NO_CLASS leaves a row out */
+    size_t *rows;           /* of each class */
+    size_t nclasses;
+};
+
+/* n log2 n for every n up to `rows`, which spares each candidate cut its logarithms.
  * The caller frees it. */
 double *gain_table(size_t rows);
 
-double information_gain(const struct levels *levels, const double *table);
+/* The values are sorted, and tagged with their rows. */
+double information_gain(const struct histogram *values, const struct labelling *labelling,
+                        const double *table);
 
 #endif

@@ -2,21 +2,19 @@
 
 enum { KEY_BYTES = 4 };
 
-static const uint32_t KEY_OF_ZERO = 0x80000000U;
-static const uint32_t NO_KEY = UINT32_MAX; /* a NaN, so above every value */
-
 /* Radix sort, lowest byte first. An even number of passes ends in the array it began in. */
-static void sort_keys(uint32_t *keys, size_t count)
+void histogram_sort(struct histogram *histogram)
 {
-    size_t starts[KEY_BYTES][256] = {{0}};
-    uint32_t *scratch = allocate(count, sizeof *scratch);
+    struct observation *items = histogram->items;
+    size_t count = histogram->count, starts[KEY_BYTES][256] = {{0}};
+    struct observation *scratch = reallocate(NULL, count, sizeof *scratch);
 
     for (size_t i = 0; i < count; i++)
         for (int byte = 0; byte < KEY_BYTES; byte++)
-            starts[byte][keys[i] >> 8 * byte & 0xFF]++;
+            starts[byte][items[i].key >> 8 * byte & 0xFF]++;
     for (int byte = 0; byte < KEY_BYTES; byte++) {
-        const uint32_t *from = byte % 2 == 0 ? keys : scratch;
-        uint32_t *to = byte % 2 == 0 ? scratch : keys;
+        const struct observation *from = byte % 2 == 0 ? items : scratch;
+        struct observation *to = byte % 2 == 0 ? scratch : items;
 
         for (size_t digit = 0, before = 0; digit < 256; digit++) {
             size_t size = starts[byte][digit];
@@ -25,7 +23,7 @@ static void sort_keys(uint32_t *keys, size_t count)
             before += size;
         }
         for (size_t i = 0; i < count; i++)
-            to[starts[byte][from[i] >> 8 * byte & 0xFF]++] = from[i];
+            to[starts[byte][from[i].key >> 8 * byte & 0xFF]++] = from[i];
     }
     free(scratch);
 }
@@ -39,44 +37,45 @@ static float value_of(uint32_t key)
     return value;
 }
 
+static void add_level(struct levels *levels, size_t *capacity, struct level level)
+{
+    RESERVE(levels->items, *capacity, levels->count + 1);
+    levels->items[levels->count++] = level;
+}
+
 struct levels histogram_levels(struct histogram *histogram, const size_t rows[2])
 {
-    const struct histogram_side *sides = histogram->sides;
+    const struct observation *items = histogram->items;
     struct levels levels = {.rows = {rows[0], rows[1]}};
-    size_t zeros[2] = {rows[0] - sides[0].count, rows[1] - sides[1].count};
-    size_t at[2] = {0, 0};
+    struct level zeros = {.rows = {rows[0], rows[1]}};
     size_t capacity = 0;
 
-    sort_keys(sides[0].keys, sides[0].count);
-    sort_keys(sides[1].keys, sides[1].count);
-    for (;;) {
-        uint32_t key = zeros[0] + zeros[1] > 0 ? KEY_OF_ZERO : NO_KEY;
+    histogram_sort(histogram);
+    for (size_t i = 0; i < histogram->count; i++)
+        zeros.rows[items[i].tag]--;
 
-        for (int side = 0; side < 2; side++)
-            if (at[side] < sides[side].count && sides[side].keys[at[side]] < key)
-                key = sides[side].keys[at[side]];
-        if (key == NO_KEY)
-            break;
+    bool zeros_to_come = zeros.rows[0] + zeros.rows[1] > 0;
 
+    for (size_t i = 0; i < histogram->count;) {
+        uint32_t key = items[i].key;
         struct level level = {.value = value_of(key)};
 
-        if (key == KEY_OF_ZERO) {
-            memcpy(level.rows, zeros, sizeof zeros);
-            zeros[0] = zeros[1] = 0;
+        for (; i < histogram->count && items[i].key == key; i++)
+            level.rows[items[i].tag]++;
+        if (zeros_to_come && key > KEY_OF_ZERO) {
+            add_level(&levels, &capacity, zeros);
+            zeros_to_come = false;
         }
-        for (int side = 0; side < 2; side++)
-            for (; at[side] < sides[side].count && sides[side].keys[at[side]] == key; at[side]++)
-                level.rows[side]++;
-        RESERVE(levels.items, capacity, levels.count + 1);
-        levels.items[levels.count++] = level;
+        add_level(&levels, &capacity, level);
     }
+    if (zeros_to_come)
+        add_level(&levels, &capacity, zeros);
     histogram_free(histogram);
     return levels;
 }
 
 void histogram_free(struct histogram *histogram)
 {
-    free(histogram->sides[0].keys);
-    free(histogram->sides[1].keys);
+    free(histogram->items);
     *histogram = (struct histogram){0};
 }

@@ -1,27 +1,10 @@
 #include "common/tools/metrics/predictions.h"
 
+#include "common/tools/metrics/answers.h"
+
 uint32_t prediction_column(const struct stream *in, const char *prefix, const char *name)
 {
-    char *full_name = string_printf("%s%s", prefix, name);
-    uint32_t column = stream_column(in, full_name);
-
-    free(full_name);
-    return column;
-}
-
-static bool refuse_prefix(const struct stream *in, const char *prefix, struct error *err)
-{
-    for (uint32_t column = 0; column < in->columns.count; column++) {
-        struct span name = names_get(&in->columns, column);
-
-        if (span_ends(name, "prediction"))
-            return error_at(err, in->name, 1,
-                            "no column \"%sprediction\", but there is \"%s\"; use --prefix '%.*s'",
-                            prefix, name.data, (int)(name.len - strlen("prediction")), name.data);
-    }
-    return error_at(err, in->name, 1,
-                    "no column \"prediction\"; pipe the stream through svmpredict or nnpredict, "
-                    "or a CSV or spreadsheet of predictions through normalize");
+    return column_of_parts(in, prefix, name, "");
 }
 
 bool prediction_columns_find(struct prediction_columns *columns, const struct stream *in,
@@ -35,7 +18,7 @@ bool prediction_columns_find(struct prediction_columns *columns, const struct st
         .rank = probability != NO_COLUMN ? probability : prediction_column(in, prefix, "score"),
         .has_probability = probability != NO_COLUMN,
     };
-    return columns->prediction != NO_COLUMN || refuse_prefix(in, prefix, err);
+    return columns->prediction != NO_COLUMN || refuse_predictions(in, prefix, "", err);
 }
 
 static bool refuse_cell(const struct stream *in, uint32_t column, const char *wanted,

@@ -1,119 +1,113 @@
 #include "common/tools/metrics/rival.h"
 
-#define NO_ROW UINT32_MAX
+#include "common/base/memory.h"
+
+#define NO_ROW SIZE_MAX
 #define CURE "compare two runs on the same rows"
 
-struct rival_row {
-    uint32_t next_with_id;
-    bool aggressive;
-    bool flagged;
+struct pairing {
+    struct answers *ours;
+    const struct answers *other;
+    size_t our_question, other_question;
+    bool by_id;
+    size_t *first, *next; /* the other's unpaired rows, queued by their id */
+    size_t nqueued;
 };
 
-/* The unpaired rows that share an id. */
-struct queue {
-    uint32_t first, last;
-};
-
-struct rival {
-    const char *name;
-    const struct stream *ours;
-    uint32_t our_id; /* NO_COLUMN unless both streams have ids */
-    struct names ids;
-    struct queue *queues; /* one an id */
-    size_t queues_capacity;
-    struct rival_row *rows;
-    size_t nrows, rows_capacity, npaired;
-    struct paired_confusion pairs;
-};
-
-static void add_row(struct rival *rival, struct span id, const struct prediction *prediction)
+static void queue_rows(struct pairing *pairing)
 {
-    uint32_t known = rival->ids.count, number = names_add(&rival->ids, id);
-    uint32_t row = (uint32_t)rival->nrows++;
+    const struct answers *other = pairing->other;
+    size_t nqueues = pairing->by_id ? other->ids.values.count : 1;
 
-    RESERVE(rival->rows, rival->rows_capacity, rival->nrows);
-    RESERVE(rival->queues, rival->queues_capacity, (size_t)number + 1);
-    rival->rows[row] =
-        (struct rival_row){NO_ROW, prediction->label == LABEL_AGGRESSIVE, prediction->flagged};
-    if (number == known)
-        rival->queues[number].first = row;
-    else
-        rival->rows[rival->queues[number].last].next_with_id = row;
-    rival->queues[number].last = row;
-}
+    pairing->first = memset(allocate(nqueues, sizeof(size_t)), 0xFF, nqueues * sizeof(size_t));
+    pairing->next = allocate(other->nrows, sizeof *pairing->next);
+    for (size_t row = other->nrows; row-- > 0;) {
+        size_t *first = &pairing->first[pairing->by_id ? other->ids.of_row[row] : 0];
 
-static bool read_rows(struct rival *rival, struct stream *in, const char *prefix, struct error *err)
-{
-    struct prediction_columns columns;
-    struct prediction prediction;
-    uint32_t id = stream_column(in, "id");
-
-    if (!prediction_columns_find(&columns, in, prefix, err)
-        || !stream_require(in, "label", &columns.label, err))
-        return false;
-    rival->name = in->name;
-    rival->our_id = id != NO_COLUMN ? stream_column(rival->ours, "id") : NO_COLUMN;
-    while (stream_next(in, err) && prediction_read(in, &columns, &prediction, err))
-        if (prediction.label != LABEL_UNKNOWN)
-            add_row(rival, rival->our_id != NO_COLUMN ? in->cells[id] : SPAN(""), &prediction);
-    return !error_is_set(err);
-}
-
-struct rival *rival_load(const char *path, const char *prefix, const struct stream *ours,
-                         struct error *err)
-{
-    struct rival *rival = allocate(1, sizeof *rival);
-    struct stream *in = stream_open(path, NULL, err);
-
-    rival->ours = ours;
-    if (in == NULL || !read_rows(rival, in, prefix, err)) {
-        rival_free(rival);
-        rival = NULL;
+        if (answers_row(other, row)[pairing->other_question].label == NO_CLASS)
+            continue;
+        pairing->next[row] = *first;
+        *first = row;
+        pairing->nqueued++;
     }
-    stream_close(in);
-    return rival;
 }
 
-bool rival_pair(struct rival *rival, const struct prediction *prediction, struct error *err)
+/* NULL if none is left. */
+static const struct answer *take_partner(struct pairing *pairing, size_t row)
 {
-    if (prediction->label == LABEL_UNKNOWN)
-        return true;
+    const struct keys *ids = &pairing->ours->ids;
+    uint32_t queue = pairing->by_id
+        ? names_find(&pairing->other->ids.values, names_get(&ids->values, ids->of_row[row]))
+        : 0;
+    size_t partner = queue != NAME_MISSING ? pairing->first[queue] : NO_ROW;
 
-    const struct stream *ours = rival->ours;
-    struct span id = rival->our_id != NO_COLUMN ? ours->cells[rival->our_id] : SPAN("");
-    uint32_t number = names_find(&rival->ids, id);
+    if (partner == NO_ROW)
+        return NULL;
+    pairing->first[queue] = pairing->next[partner];
+    return &answers_row(pairing->other, partner)[pairing->other_question];
+}
 
-    if (number == NAME_MISSING || rival->queues[number].first == NO_ROW)
-        return error_at(err, ours->name, ours->line_number,
-                        "this row is missing from %s, or has no label there; " CURE, rival->name);
+static bool pair_rows(struct pairing *pairing, struct error *err)
+{
+    struct answers *ours = pairing->ours;
+    const struct answers *other = pairing->other;
+    struct names *classes = &ours->questions[pairing->our_question].classes;
+    const struct names *other_classes = &other->questions[pairing->other_question].classes;
+    size_t npaired = 0;
 
-    const struct rival_row *row = &rival->rows[rival->queues[number].first];
+    for (size_t row = 0; row < ours->nrows; row++) {
+        struct answer *answer = &answers_row(ours, row)[pairing->our_question];
 
-    if (row->aggressive != (prediction->label == LABEL_AGGRESSIVE))
-        return error_at(err, ours->name, ours->line_number,
-                        "this row has the other label in %s; " CURE, rival->name);
-    rival->queues[number].first = row->next_with_id;
-    rival->pairs.rows[row->aggressive][prediction->flagged][row->flagged]++;
-    rival->npaired++;
+        if (answer->label == NO_CLASS)
+            continue;
+
+        const struct answer *partner = take_partner(pairing, row);
+
+        if (partner == NULL)
+            return error_at(err, ours->name, row + 2,
+                            "this row is missing from %s, or has no label there; " CURE,
+                            other->name);
+        if (names_find(classes, names_get(other_classes, partner->label)) != answer->label)
+            return error_at(err, ours->name, row + 2, "this row has %s label in %s; " CURE,
+                            classes->count == 2 ? "the other" : "another", other->name);
+        answer->rival = partner->prediction != NO_CLASS
+            ? names_add(classes, names_get(other_classes, partner->prediction))
+            : NO_CLASS;
+        npaired++;
+    }
+    return npaired == pairing->nqueued
+        || error_at(err, other->name, 0, "%zu labelled rows, but %s has %zu; " CURE,
+                    pairing->nqueued, ours->name, npaired);
+}
+
+static bool pair_question(struct answers *ours, size_t which, const struct answers *other,
+                          struct error *err)
+{
+    const struct question *question = &ours->questions[which];
+    struct pairing pairing = {.ours = ours,
+                              .other = other,
+                              .our_question = which,
+                              .by_id = ours->ids.of_row != NULL && other->ids.of_row != NULL};
+
+    while (strcmp(other->questions[pairing.other_question].suffix, question->suffix) != 0)
+        if (++pairing.other_question == other->nquestions)
+            return error_at(err, other->name, 1,
+                            "\"label%s\" is not scored here; choose a shared one with --label",
+                            question->suffix);
+    queue_rows(&pairing);
+
+    bool ok = pair_rows(&pairing, err);
+
+    free(pairing.first);
+    free(pairing.next);
+    return ok;
+}
+
+bool rival_pair(struct answers *ours, size_t first, size_t count, const struct answers *other,
+                struct error *err)
+{
+    for (size_t which = first; which < first + count; which++)
+        if (!pair_question(ours, which, other, err))
+            return false;
     return true;
-}
-
-bool rival_compare(const struct rival *rival, uint64_t seed, struct comparison *result,
-                   struct error *err)
-{
-    if (rival->npaired < rival->nrows)
-        return error_at(err, rival->name, 0, "%zu labelled rows, but %s has %zu; " CURE,
-                        rival->nrows, rival->ours->name, rival->npaired);
-    *result = bootstrap_compare(&rival->pairs, seed);
-    return true;
-}
-
-void rival_free(struct rival *rival)
-{
-    if (rival == NULL)
-        return;
-    names_free(&rival->ids);
-    free(rival->queues);
-    free(rival->rows);
-    free(rival);
 }

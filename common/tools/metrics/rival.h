@@ -3,24 +3,11 @@
 #ifndef COMMON_TOOLS_METRICS_RIVAL_H
 #define COMMON_TOOLS_METRICS_RIVAL_H
 
-#include "common/tools/metrics/bootstrap.h"
-#include "common/tools/metrics/predictions.h"
+#include "common/tools/metrics/answers.h"
 
-struct rival;
-
-/* `ours` is the stream that it will be compared with. Returns NULL on failure. */
-struct rival *rival_load(const char *path, const char *prefix, const struct stream *ours,
-                         struct error *err);
-
-/* Pairs our current row with the rival's. */
-MUST_USE bool rival_pair(struct rival *rival, const struct prediction *prediction,
-                         struct error *err);
-
-/* Fails if any of the rival's rows was left without a pair. */
-MUST_USE bool rival_compare(const struct rival *rival, uint64_t seed, struct comparison *result,
-                            struct error *err);
-
-/* Accepts NULL. */
-void rival_free(struct rival *rival);
+/* Copies the other's predictions into our answers, as their `rival`, for `count` of our
+ * questions. Fails unless both have the same labelled rows, with the same labels. */
+MUST_USE bool rival_pair(struct answers *ours, size_t first, size_t count,
+                         const struct answers *other, struct error *err);
 
 #endif

@@ -1,0 +1,344 @@
+#include "common/tools/metrics/answers.h"
+
+#include "common/base/memory.h"
+#include "common/base/notice.h"
+
+struct question_columns {
+    uint32_t label, prediction, rank;
+};
+
+struct answers_reader {
+    struct answers *answers;
+    struct stream *in;
+    const char *prefix;
+    struct question_columns *columns;
+    uint32_t id, group;
+};
+
+bool refuse_predictions(const struct stream *in, const char *prefix, const char *suffix,
+                        struct error *err)
+{
+    for (uint32_t column = 0; column < in->columns.count; column++) {
+        const char *name = names_get(&in->columns, column).data, *stem = strstr(name, "prediction");
+
+        if (stem != NULL && strcmp(stem + strlen("prediction"), suffix) == 0)
+            return error_at(
+                err, in->name, 1,
+                "no column \"%sprediction%s\", but there is \"%s\"; use --prefix '%.*s'", prefix,
+                suffix, name, (int)(stem - name), name);
+    }
+    return error_at(err, in->name, 1,
+                    "no column \"prediction%s\"; pipe the stream through svmpredict or nnpredict, "
+                    "or a CSV or spreadsheet of predictions through normalize",
+                    suffix);
+}
+
+static void add_question(struct answers_reader *reader, const char *suffix)
+{
+    const struct stream *in = reader->in;
+    struct answers *answers = reader->answers;
+    uint32_t prediction = column_of_parts(in, reader->prefix, "prediction", suffix);
+    uint32_t probability = column_of_parts(in, reader->prefix, "probability", suffix);
+    uint32_t rank = probability != NO_COLUMN ? probability
+                                             : column_of_parts(in, reader->prefix, "score", suffix);
+
+    if (prediction == NO_COLUMN)
+        return;
+    reader->columns[answers->nquestions] =
+        (struct question_columns){column_of_parts(in, "", "label", suffix), prediction, rank};
+    answers->questions[answers->nquestions++] =
+        (struct question){.suffix = string_from(span_of(suffix)),
+                          .has_rank = rank != NO_COLUMN,
+                          .has_probability = probability != NO_COLUMN};
+}
+
+static bool find_questions(struct answers_reader *reader, const char *only, struct error *err)
+{
+    struct answers *answers = reader->answers;
+    struct names suffixes = {0};
+    bool ok = label_suffixes(reader->in, only, &suffixes, err);
+
+    answers->questions = allocate(suffixes.count, sizeof *answers->questions);
+    reader->columns = allocate(suffixes.count, sizeof *reader->columns);
+    for (uint32_t i = 0; ok && i < suffixes.count; i++)
+        add_question(reader, names_get(&suffixes, i).data);
+    if (ok && answers->nquestions == 0)
+        ok = refuse_predictions(reader->in, reader->prefix, names_get(&suffixes, 0).data, err);
+    else if (ok && answers->nquestions < suffixes.count)
+        notice("%s: only %zu of the %u label columns have predictions", answers->name,
+               answers->nquestions, suffixes.count);
+    names_free(&suffixes);
+    return ok;
+}
+
+/* A predictor's own columns, such as its fold, carry its prefix. */
+static bool find_keys(struct answers_reader *reader, const struct answers_wanted *wanted,
+                      struct error *err)
+{
+    reader->id = wanted->ids ? stream_column(reader->in, "id") : NO_COLUMN;
+    reader->group = NO_COLUMN;
+    if (wanted->group == NULL)
+        return true;
+    reader->group = column_of_parts(reader->in, reader->prefix, wanted->group, "");
+    return reader->group != NO_COLUMN
+        || stream_require(reader->in, wanted->group, &reader->group, err);
+}
+
+static void keep_key(struct keys *keys, size_t row, const struct stream *in, uint32_t column)
+{
+    if (column == NO_COLUMN)
+        return;
+    RESERVE(keys->of_row, keys->capacity, row + 1);
+    keys->of_row[row] = names_add(&keys->values, in->cells[column]);
+}
+
+static bool read_answer(const struct stream *in, const struct question_columns *columns,
+                        struct question *question, struct answer *answer, struct error *err)
+{
+    double rank = 0;
+
+    answer->label = classes_add(&question->classes, in->cells[columns->label]);
+    answer->prediction = classes_add(&question->classes, in->cells[columns->prediction]);
+    answer->rival = NO_CLASS;
+    if (question->has_rank && answer->prediction != NO_CLASS
+        && !stream_number(in, columns->rank, &rank, err))
+        return false;
+    answer->rank = (float)rank;
+    return !question->has_probability || (rank >= 0 && rank <= 1)
+        || error_at(err, in->name, in->line_number,
+                    "%s \"%.*s\" is not from 0 to 1; correct it, or predict again",
+                    names_get(&in->columns, columns->rank).data,
+                    SPAN_QUOTED(in->cells[columns->rank]));
+}
+
+static bool read_rows(struct answers_reader *reader, struct error *err)
+{
+    struct answers *answers = reader->answers;
+
+    for (; stream_next(reader->in, err); answers->nrows++) {
+        RESERVE(answers->cells, answers->capacity, (answers->nrows + 1) * answers->nquestions);
+        keep_key(&answers->ids, answers->nrows, reader->in, reader->id);
+        keep_key(&answers->groups, answers->nrows, reader->in, reader->group);
+        for (size_t i = 0; i < answers->nquestions; i++)
+            if (!read_answer(reader->in, &reader->columns[i], &answers->questions[i],
+                             &answers_row(answers, answers->nrows)[i], err))
+                return false;
+    }
+    return !error_is_set(err);
+}
+
+/* As a number, because pandas writes 1.0. */
+static bool is_binary_prediction(struct span cell)
+{
+    double value;
+
+    return parse_number(cell, &value) && (value == 0 || value == 1);
+}
+
+/* What one question's cells suggest. The odd rows are the first that are not binary. */
+struct evidence {
+    size_t odd_label, odd_prediction; /* SIZE_MAX if there is none */
+    bool has_labels, has_predictions;
+    bool shares_a_class; /* some prediction is also a label */
+};
+
+static struct evidence gather_evidence(const struct answers *answers, size_t which)
+{
+    enum { AS_LABEL = 1, AS_PREDICTION = 2 };
+    const struct names *classes = &answers->questions[which].classes;
+    struct evidence evidence = {.odd_label = SIZE_MAX, .odd_prediction = SIZE_MAX};
+    uint8_t *seen = allocate(classes->count, sizeof *seen);
+
+    for (size_t row = 0; row < answers->nrows; row++) {
+        uint32_t label = answers_row(answers, row)[which].label;
+        uint32_t prediction = answers_row(answers, row)[which].prediction;
+
+        if (label != NO_CLASS && !(seen[label] & AS_LABEL)) {
+            evidence.has_labels = true;
+            evidence.shares_a_class |= seen[label] != 0;
+            seen[label] |= AS_LABEL;
+            if (evidence.odd_label > row && !is_binary_label(names_get(classes, label)))
+                evidence.odd_label = row;
+        }
+        if (prediction != NO_CLASS && !(seen[prediction] & AS_PREDICTION)) {
+            evidence.has_predictions = true;
+            evidence.shares_a_class |= seen[prediction] != 0;
+            seen[prediction] |= AS_PREDICTION;
+            if (evidence.odd_prediction > row
+                && !is_binary_prediction(names_get(classes, prediction)))
+                evidence.odd_prediction = row;
+        }
+    }
+    free(seen);
+    return evidence;
+}
+
+/* A predictor of classes writes a probability for each, which settles it even if they are called
+ * 0, 1 and 2 and only the first two occur. */
+static bool has_class_columns(const struct answers_reader *reader, const struct question *question)
+{
+    char *stem = string_printf("%sprobability%s.", reader->prefix, question->suffix);
+    char *rival_stem = string_printf("%sprediction%s.", reader->prefix, question->suffix);
+    bool found = false;
+
+    for (uint32_t i = 0; !found && i < question->classes.count; i++) {
+        const char *name = names_get(&question->classes, i).data;
+
+        found = column_of_parts(reader->in, stem, name, "") != NO_COLUMN
+            && column_of_parts(reader->in, rival_stem, name, "") == NO_COLUMN;
+    }
+    free(stem);
+    free(rival_stem);
+    return found;
+}
+
+static bool refuse_mixture(const struct answers *answers, size_t which, struct evidence evidence,
+                           struct error *err)
+{
+    const struct question *question = &answers->questions[which];
+    bool of_label = evidence.odd_label != SIZE_MAX;
+    size_t row = of_label ? evidence.odd_label : evidence.odd_prediction;
+    const struct answer *answer = &answers_row(answers, row)[which];
+    struct span cell = names_get(&question->classes, of_label ? answer->label : answer->prediction);
+
+    if (!of_label)
+        return error_at(err, answers->name, row + 2,
+                        "prediction%s \"%.*s\" is not 1 or 0, as the labels are; correct it, or "
+                        "predict again",
+                        question->suffix, SPAN_QUOTED(cell));
+    if (evidence.odd_prediction == SIZE_MAX)
+        return error_at(err, answers->name, row + 2,
+                        "label%s \"%.*s\" is not 1, 0 or empty, as the predictions are; name the "
+                        "values that mean 1 with normalize --positive",
+                        question->suffix, SPAN_QUOTED(cell));
+    return error_at(err, answers->name, row + 2,
+                    "label%s \"%.*s\" is never predicted, nor is any other label; name the classes "
+                    "as they were named in training",
+                    question->suffix, SPAN_QUOTED(cell));
+}
+
+static bool all_are_numbers(const struct names *classes)
+{
+    double value;
+
+    for (uint32_t i = 0; i < classes->count; i++)
+        if (!parse_number(names_get(classes, i), &value))
+            return false;
+    return true;
+}
+
+/* Scores of labels against predictions of another kind would look real, so they are refused. Bare
+ * predictions, from another tool, may be numbered classes of which it happened to use two. */
+static bool decide_kind(const struct answers_reader *reader, size_t which, struct evidence evidence,
+                        struct error *err)
+{
+    struct question *question = &reader->answers->questions[which];
+    bool binary_labels = evidence.odd_label == SIZE_MAX;
+    bool binary_predictions = evidence.odd_prediction == SIZE_MAX;
+    bool of_classes = !binary_labels && !binary_predictions;
+    bool numbered = !binary_labels && !question->has_rank && all_are_numbers(&question->classes);
+    bool declared = has_class_columns(reader, question);
+
+    question->binary = !declared && binary_labels && binary_predictions;
+    return question->binary || !evidence.has_predictions
+        || ((declared || of_classes || numbered) && evidence.shares_a_class)
+        || (declared && binary_labels && binary_predictions)
+        || refuse_mixture(reader->answers, which, evidence, err);
+}
+
+static void renumber(struct answers *answers, size_t which)
+{
+    struct question *question = &answers->questions[which];
+    uint32_t *numbers = classes_settle(&question->classes, question->binary);
+
+    for (size_t row = 0; row < answers->nrows; row++) {
+        struct answer *answer = &answers_row(answers, row)[which];
+
+        answer->label = class_renumbered(numbers, answer->label);
+        answer->prediction = class_renumbered(numbers, answer->prediction);
+    }
+    free(numbers);
+}
+
+static void drop_question(struct answers *answers, size_t which)
+{
+    size_t kept = 0;
+
+    for (size_t cell = 0; cell < answers->nrows * answers->nquestions; cell++)
+        if (cell % answers->nquestions != which)
+            answers->cells[kept++] = answers->cells[cell];
+    free(answers->questions[which].suffix);
+    names_free(&answers->questions[which].classes);
+    memmove(&answers->questions[which], &answers->questions[which + 1],
+            (--answers->nquestions - which) * sizeof *answers->questions);
+}
+
+static bool settle_questions(const struct answers_reader *reader, struct error *err)
+{
+    struct answers *answers = reader->answers;
+
+    for (size_t which = answers->nquestions; which-- > 0;) {
+        struct question *question = &answers->questions[which];
+        struct evidence evidence = gather_evidence(answers, which);
+
+        if (!evidence.has_labels) {
+            drop_question(answers, which);
+            continue;
+        }
+        if (!decide_kind(reader, which, evidence, err))
+            return false;
+        renumber(answers, which);
+        if (!classes_are_few(&question->classes, reader->in, question->suffix, err))
+            return false;
+    }
+    return answers->nquestions > 0
+        || error_at(
+               err, answers->name, reader->in->line_number,
+               "no row has a label, so there is nothing to score; give normalize labelled data");
+}
+
+static void sort_groups(struct keys *groups, size_t nrows)
+{
+    uint32_t *numbers = classes_settle(&groups->values, false);
+
+    for (size_t row = 0; groups->of_row != NULL && row < nrows; row++)
+        groups->of_row[row] = numbers[groups->of_row[row]];
+    free(numbers);
+}
+
+bool answers_read(struct answers *answers, const char *path, const struct answers_wanted *wanted,
+                  struct error *err)
+{
+    struct answers_reader reader = {
+        .answers = answers, .in = stream_open(path, NULL, err), .prefix = wanted->prefix};
+
+    *answers = (struct answers){.name = reader.in != NULL ? reader.in->name : path};
+
+    bool ok = reader.in != NULL && find_questions(&reader, wanted->label, err)
+        && find_keys(&reader, wanted, err) && read_rows(&reader, err)
+        && settle_questions(&reader, err);
+
+    sort_groups(&answers->groups, answers->nrows);
+    free(reader.columns);
+    stream_close(reader.in);
+    return ok;
+}
+
+static void keys_free(struct keys *keys)
+{
+    names_free(&keys->values);
+    free(keys->of_row);
+}
+
+void answers_free(struct answers *answers)
+{
+    for (size_t i = 0; i < answers->nquestions; i++) {
+        free(answers->questions[i].suffix);
+        names_free(&answers->questions[i].classes);
+    }
+    free(answers->questions);
+    free(answers->cells);
+    keys_free(&answers->ids);
+    keys_free(&answers->groups);
+    *answers = (struct answers){0};
+}
