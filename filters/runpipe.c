@@ -1,9 +1,14 @@
+#include <math.h>
+
+#include "common/base/number.h"
 #include "common/learning/core/folds.h"
+#include "common/learning/core/metric.h"
 #include "common/tools/pipeline/runner.h"
 #include "filters/cli/program.h"
 
 static struct arguments sets, skips, input_options, test_options;
 static struct strings derived_options;
+static const char *folds;
 static size_t nfolds, seed = NO_SEED;
 static struct request request;
 static bool print;
@@ -16,8 +21,9 @@ static const struct option_spec OPTIONS[] = {
      .list = &input_options},
     {"test-option", "WORD", "the same for TEST (default: the input options)",
      .list = &test_options},
-    {"folds", "K", "cross-validate in K folds (default: the pipeline's, or 10)", .count = &nfolds,
-     .min = 2, .max = MAX_FOLDS},
+    {"folds", "K", "a number of folds, or their column (default: the pipeline's)", .text = &folds},
+    {"metric", METRIC_CHOICES, "to tune for and to compare by (default: f1, or macro-f1)",
+     .text = &request.metric},
     {"group", "COLUMN", "keep rows with the same COLUMN in one fold", .text = &request.group},
     {"seed", "N", "seed of the folds and learners (default: the pipeline's)", .count = &seed},
     THREADS_OPTION_SPEC(request.nthreads),
@@ -34,7 +40,9 @@ static const struct program RUNPIPE = {
                "  train DIR [FILE...]          save the model in DIR\n"
                "  predict DIR [FILE...]        print the verdicts of the model in DIR\n"
                "  cross-validate [FILE...]     print out-of-fold verdicts\n"
-               "  experiment DIR TRAIN [TEST]  save model, verdicts, scores and a report in DIR",
+               "  experiment DIR TRAIN [TEST]  save model, verdicts, scores and a report in DIR\n"
+               "  ablate DIR [FILE...]         compare runs without each category of features\n"
+               "  learning-curve DIR [FILE...] compare runs on fewer and fewer rows",
     .min_operands = 2,
     .max_operands = SIZE_MAX,
     .options = OPTIONS,
@@ -42,13 +50,14 @@ static const struct program RUNPIPE = {
 
 static enum action parse_action(const char *word)
 {
-    static const char *const names[] = {"train", "predict", "cross-validate", "experiment"};
+    static const char *const names[] = {"train",      "predict", "cross-validate",
+                                        "experiment", "ablate",  "learning-curve"};
 
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strcmp(word, names[i]) == 0)
             return (enum action)i;
     program_misused("unknown action \"%s\"; after the pipeline file, write train, predict, "
-                    "cross-validate or experiment",
+                    "cross-validate, experiment, ablate or learning-curve",
                     word);
 }
 
@@ -76,7 +85,7 @@ static void parse_request(const char *action, char **operands, size_t count)
     request.action = parse_action(action);
     if (request.action != ACTION_CROSS_VALIDATE) {
         if (count == 0 || operands[0][0] == '\0')
-            program_misused("%s needs the folder of the model", action);
+            program_misused("%s needs the folder of the model or the results", action);
         request.folder = *operands++;
         count--;
     }
@@ -94,11 +103,29 @@ static void parse_request(const char *action, char **operands, size_t count)
         request.input.nfiles = 1;
         request.test = (struct input){operands + 1, count - 1, options.items, options.count};
     }
-    if (request.output != NULL
-        && (request.action == ACTION_TRAIN || request.action == ACTION_EXPERIMENT))
+    if (request.output != NULL && request.action != ACTION_PREDICT
+        && request.action != ACTION_CROSS_VALIDATE)
         program_misused("%s writes only in its folder; drop --output", action);
     if (test_options.count > 0 && request.test.nfiles == 0)
         program_misused("--test-option needs an experiment with a test file");
+}
+
+static void parse_folds_and_metric(void)
+{
+    struct error err = {0};
+    struct metric metric;
+    double number;
+
+    if (!metric_parse(request.metric, &metric, &err))
+        program_misused("%s", err.message);
+    if (folds == NULL || !parse_number(span_of(folds), &number)) {
+        request.fold_column = folds;
+        return;
+    }
+    if (number < 2 || number > MAX_FOLDS || number != floor(number))
+        program_misused("--folds takes a whole number from 2 to %d, or a column, not \"%s\"",
+                        MAX_FOLDS, folds);
+    nfolds = (size_t)number;
 }
 
 int main(int argc, char **argv)
@@ -106,6 +133,7 @@ int main(int argc, char **argv)
     struct arguments operands = program_start(&RUNPIPE, argc, argv);
 
     parse_request(operands.items[1], operands.items + 2, operands.count - 2);
+    parse_folds_and_metric();
 
     struct error err = {0};
     struct overrides overrides = {sets.items, sets.count, skips.items, skips.count};

@@ -18,7 +18,6 @@ static const char BLOCK_SUMS[] = "block checksums";
 
 enum {
     ALIGNMENT = 64,
-    TELLING_START = 4096,      /* the bytes that describe_file looks at */
     CHECKED_AT_ONCE = 4 << 20, /* a file this small is checked whole without delay */
 };
 

@@ -92,6 +92,8 @@ MUST_USE bool archive_names(const struct archive *archive, const char *name, str
  * malloc. */
 void archive_reseal(void *contents, size_t len);
 
+enum { TELLING_START = 4096 }; /* the bytes that describe_file looks at */
+
 /* What a file seems to be, from its first bytes: "an SVM model", "a fastText .vec file"... */
 const char *describe_file(struct span contents);
 

@@ -50,11 +50,11 @@ is_gone() {
     mv train.tsv './-my "train";.tsv'
     runpipe -- p.yaml experiment "$out" '-my "train";.tsv' test.tsv
     mv -- "$out" first
-    same "$(echo first/*)" "$(echo first/{commands.sh,infogain.tsv,metrics.tsv,model,predictions.tsv,report.html})"
+    same "$(echo first/*)" "$(echo first/{commands.sh,infogain.tsv,inputs.sha256,metrics.tsv,model,predictions.tsv,report.html,version.txt})"
     same "$(column prediction <first/predictions.tsv | wc -l)" 20
     runpipe --print -- p.yaml experiment "$out" '-my "train";.tsv' test.tsv | cmp - first/commands.sh
     sh first/commands.sh
-    diff -r -x commands.sh -- first "$out"
+    diff -r -x commands.sh -x inputs.sha256 -x version.txt -- first "$out"
 }
 
 @test "an unlabelled test gives predictions, and removes the scores of the run before" {
@@ -63,7 +63,7 @@ is_gone() {
     same "$(column fold <out/predictions.tsv | sort -u | xargs)" '1 2 3'
     [ -e out/metrics.tsv ]
     runpipe p.yaml experiment out train.tsv "$ROOT/pipelines/sample-tweets.txt"
-    same "$(echo out/*)" 'out/commands.sh out/model out/predictions.tsv out/report.html'
+    same "$(echo out/*)" "$(echo out/{commands.sh,inputs.sha256,model,predictions.tsv,report.html,version.txt})"
 }
 
 @test "a test file never takes the training file's labels, and need have none" {
@@ -173,6 +173,83 @@ is_gone() {
     eventually is_gone "$stage"
     eventually is_gone "$sleeper"
     [ ! -e new ]
+}
+
+@test "no run writes over a file that it reads, by any name" {
+    pipeline "$SVM"
+    runpipe p.yaml experiment out train.tsv
+    cp train.tsv out/predictions.tsv
+    cp train.tsv out/metrics.tsv
+    ln -s train.tsv link.tsv
+    cp -r out before
+    said='would write over it'
+    refuses 1 "$said" runpipe --output train.tsv p.yaml cross-validate train.tsv
+    refuses 1 "$said" runpipe --output ./link.tsv p.yaml predict out test.tsv train.tsv
+    refuses 1 "$said" runpipe --output link.tsv p.yaml predict out <train.tsv
+    refuses 1 "$said" runpipe --output link.tsv --input-option --labels=train.tsv p.yaml predict out
+    refuses 1 "$said" runpipe --output out/model p.yaml predict out test.tsv
+    refuses 1 "$said" runpipe --output p.yaml p.yaml predict out test.tsv
+    refuses 1 "$said" runpipe p.yaml experiment out out/predictions.tsv
+    refuses 1 "$said" runpipe p.yaml experiment out train.tsv out/metrics.tsv
+    cp train.tsv model
+    refuses 1 "$said" runpipe p.yaml train . model
+    cmp train.tsv out/predictions.tsv
+    diff -r before out
+    runpipe --set svmtrain.base=out/model p.yaml train out train.tsv
+}
+
+has_no_hidden_files() {
+    [ -z "$(find "$1" -name '.*')" ]
+}
+
+@test "a run that is killed outright leaves no hidden folder, and a live one's is spared" {
+    pipeline "$SVM"
+    runpipe p.yaml train out train.tsv
+    pipeline 'run: ./stage' "$SVM"
+    script stage '[ -e started ] && exec cat; touch started; exec sleep 60'
+    runpipe p.yaml experiment out train.tsv 3>&- &
+    runner=$!
+    eventually test -e started
+    runpipe p.yaml train out train.tsv
+    run ! has_no_hidden_files out
+    kill -KILL $runner
+    eventually has_no_hidden_files out
+    same "$(ls -A out)" model
+}
+
+@test "a kill at any step of the final move ends in one run's results, never a mixture" {
+    strace -o /dev/null true || skip 'processes cannot be traced here'
+    pipeline "$SVM"
+    runpipe p.yaml experiment old train.tsv
+    runpipe p.yaml experiment new test.tsv
+    for step in unlinkat:1 unlinkat:4 renameat:1 renameat:2 renameat:5; do
+        rm -rf out && cp -r old out
+        run -137 strace -o /dev/null -e "inject=${step%:*}:signal=KILL:when=${step#*:}" \
+            runpipe p.yaml experiment out test.tsv
+        eventually has_no_hidden_files out
+        diff -r -x commands.sh new out
+    done
+}
+
+@test "after a power cut, the next run finishes what was ready and removes what was not" {
+    pipeline "$SVM"
+    mkdir -p out/.partial-abcdef out/.partial-notes
+    runpipe p.yaml train ready train.tsv
+    touch out/metrics.tsv out/.partial-abcdef/model ready/.gone-metrics.tsv
+    mv ready out/.results-abcdef
+    runpipe p.yaml predict out test.tsv >/dev/null
+    same "$(LC_ALL=C ls -A out)" $'.partial-notes\nmodel'
+}
+
+@test "an experiment records the version, and the hashes of its data and word lists" {
+    pipeline '{run: umustats, options: {lexicons: mine}}' "$SVM"
+    mkdir -p mine/topics && echo tacos >mine/topics/lunch.txt
+    runpipe p.yaml experiment out train.tsv test.tsv
+    runpipe --version | cmp - out/version.txt
+    sha256sum --check out/inputs.sha256 >checked
+    for file in p.yaml train.tsv test.tsv mine/topics/lunch.txt feelings/hate.txt forms.table; do
+        grep "$file: OK" checked
+    done
 }
 
 @test "a full disk fails the run and leaves the old results" {

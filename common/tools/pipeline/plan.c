@@ -8,6 +8,7 @@ struct planner {
     const struct pipeline *pipeline;
     const struct request *request;
     struct error *err;
+    const char *variant_option, *variant_value; /* for every trainer, while a study varies them */
 };
 
 /* Frees the string. */
@@ -39,6 +40,13 @@ static char *in_folder(const struct planner *planner, const char *name)
                          span_ends(span_of(folder), "/") ? "" : "/", name);
 }
 
+static char *product_path(const struct planner *planner, const char *name)
+{
+    if (name != NULL && !span_ends(span_of(name), ".tmp"))
+        names_add(&planner->plan->products, span_of(name));
+    return in_folder(planner, name);
+}
+
 /* input and output are files of the folder, or NULL. */
 static void begin_job(struct planner *planner, const char *input, const char *output)
 {
@@ -46,7 +54,7 @@ static void begin_job(struct planner *planner, const char *input, const char *ou
 
     RESERVE(plan->jobs, plan->capacity, plan->count + 1);
     plan->jobs[plan->count++] =
-        (struct job){.input = in_folder(planner, input), .output = in_folder(planner, output)};
+        (struct job){.input = in_folder(planner, input), .output = product_path(planner, output)};
 }
 
 /* Adds a process to the latest job, and returns its arguments for the caller to continue. */
@@ -119,8 +127,14 @@ static void add_model(const struct planner *planner, const struct stage *learner
 {
     char *name = learner->name != NULL ? string_printf("%s.model", learner->name) : NULL;
 
-    add_made(argv, in_folder(planner, name != NULL ? name : "model"));
+    add_made(argv, product_path(planner, name != NULL ? name : "model"));
     free(name);
+}
+
+static void add_if_given(struct strings *argv, const char *option, const char *value)
+{
+    if (value != NULL)
+        add_option(argv, option, string_from(span_of(value)));
 }
 
 static struct strings *add_trainer(struct planner *planner, const struct stage *learner)
@@ -130,11 +144,20 @@ static struct strings *add_trainer(struct planner *planner, const struct stage *
 
     if (seed != NO_SEED && settings_find(&learner->main.options, SPAN("seed")) == NULL)
         add_option(argv, "--seed", string_printf("%zu", seed));
-    if (planner->request->group != NULL)
-        add_option(argv, "--group", string_printf("%s", planner->request->group));
+    add_if_given(argv, "--group", planner->request->group);
+    add_if_given(argv, "--metric", planner->request->metric);
+    add_if_given(argv, planner->variant_option, planner->variant_value);
     if (planner->request->nthreads != 0)
         add_option(argv, "--threads", string_printf("%zu", planner->request->nthreads));
     return argv;
+}
+
+static void add_folds(const struct planner *planner, struct strings *argv)
+{
+    if (planner->request->fold_column != NULL)
+        add_if_given(argv, "--folds", planner->request->fold_column);
+    else
+        add_option(argv, "--cross-validate", string_printf("%zu", planner->pipeline->nfolds));
 }
 
 /* Learners follow each other down one pipe, so all but the last pass the features on. */
@@ -154,7 +177,7 @@ static void add_verdicts(struct planner *planner, bool cross_validating)
             strings_add(argv, "--keep-features");
         if (cross_validating) {
             add_settings(argv, &learner->predict.options);
-            add_option(argv, "--cross-validate", string_printf("%zu", pipeline->nfolds));
+            add_folds(planner, argv);
         } else {
             add_model(planner, learner, argv);
         }
@@ -163,13 +186,18 @@ static void add_verdicts(struct planner *planner, bool cross_validating)
 }
 
 /* Where several jobs need the features, they are computed once, into a file. */
+static void plan_features_file(struct planner *planner)
+{
+    begin_job(planner, NULL, FEATURES_FILE);
+    add_features(planner);
+    planner->plan->nreading = planner->plan->count;
+}
+
 static void plan_training_from_file(struct planner *planner)
 {
     const struct pipeline *pipeline = planner->pipeline;
 
-    begin_job(planner, NULL, FEATURES_FILE);
-    add_features(planner);
-    planner->plan->nreading = planner->plan->count;
+    plan_features_file(planner);
     for (size_t i = 0; i < pipeline->nlearners; i++) {
         const struct stage *learner = &pipeline->stages[pipeline->first_learner + i];
 
@@ -178,15 +206,23 @@ static void plan_training_from_file(struct planner *planner)
     }
 }
 
-static void plan_results(struct planner *planner, struct findings findings)
+static struct strings *add_evaluate(struct planner *planner)
+{
+    struct strings *argv = add_program(planner, "evaluate", 0);
+
+    add_if_given(argv, "--metric", planner->request->metric);
+    return argv;
+}
+
+static void plan_results(struct planner *planner, const struct findings *findings)
 {
     const struct pipeline *pipeline = planner->pipeline;
 
-    if (findings.has_labels) {
+    if (findings->has_labels) {
         begin_job(planner, PREDICTIONS_FILE, METRICS_FILE);
-        add_program(planner, "evaluate", 0);
+        add_evaluate(planner);
     }
-    if (findings.has_features) {
+    if (findings->categories.count > 0) {
         begin_job(planner, FEATURES_FILE, INFOGAIN_FILE);
         add_program(planner, "infogain", 0);
     }
@@ -197,12 +233,12 @@ static void plan_results(struct planner *planner, struct findings findings)
     strings_add(argv, "--title");
     strings_add(argv,
                 pipeline->description != NULL ? pipeline->description : basename(pipeline->path));
-    if (findings.has_features)
+    if (findings->categories.count > 0)
         add_option(argv, "--infogain", in_folder(planner, INFOGAIN_FILE));
 }
 
 /* The test file is read first, so that a fault in it shows before the training, not after. */
-static void plan_experiment(struct planner *planner, struct findings findings)
+static void plan_experiment(struct planner *planner, const struct findings *findings)
 {
     bool has_test = planner->request->test.nfiles > 0;
 
@@ -218,15 +254,103 @@ static void plan_experiment(struct planner *planner, struct findings findings)
     plan_results(planner, findings);
 }
 
-bool plan_make(struct plan *plan, const struct pipeline *pipeline, const struct request *request,
-               struct findings findings, struct error *err)
+/* Cross-validates into a file, with one more option for the trainers unless value is NULL. */
+static void plan_variant(struct planner *planner, const char *file, const char *option,
+                         const char *value)
 {
-    struct planner planner = {plan, pipeline, request, err};
+    planner->variant_option = option;
+    planner->variant_value = value;
+    begin_job(planner, FEATURES_FILE, file);
+    add_verdicts(planner, true);
+}
+
+/* The variants are the products so far. Their table is saved, and shown. */
+static void plan_comparison(struct planner *planner, const char *table)
+{
+    const struct names *products = &planner->plan->products;
+    const char *const outputs[] = {table, NULL};
+    uint32_t nvariants = products->count;
+
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        begin_job(planner, NULL, outputs[i]);
+
+        struct strings *argv = add_evaluate(planner);
+
+        for (uint32_t variant = 0; variant < nvariants; variant++)
+            add_made(argv, in_folder(planner, names_get(products, variant).data));
+    }
+}
+
+static bool can_learn_without_features(const struct pipeline *pipeline)
+{
+    for (size_t i = 0; i < pipeline->nstages; i++) {
+        const struct setting *setting =
+            settings_find(&pipeline->stages[i].main.options, SPAN("no-ngrams"));
+
+        if (setting != NULL && setting->kind == SETTING_ON)
+            return false;
+    }
+    return true;
+}
+
+/* `count` is the number of categories that the pattern covers. */
+static void plan_without(struct planner *planner, const struct findings *findings,
+                         const char *pattern, size_t count)
+{
+    char *file = string_printf("without-%s.tsv", pattern);
+
+    if (count < findings->categories.count || can_learn_without_features(planner->pipeline))
+        plan_variant(planner, file, "--exclude", pattern);
+    free(file);
+}
+
+static void plan_ablation(struct planner *planner, const struct findings *findings)
+{
+    const struct names *categories = &findings->categories;
+    size_t nlinguistic = 0;
+
+    plan_features_file(planner);
+    plan_variant(planner, "all.tsv", NULL, NULL);
+    for (uint32_t i = 0; i < categories->count; i++) {
+        plan_without(planner, findings, names_get(categories, i).data, 1);
+        nlinguistic += span_starts(names_get(categories, i), "lf.");
+    }
+    if (nlinguistic > 1)
+        plan_without(planner, findings, "lf", nlinguistic);
+    if (planner->plan->products.count == 1 && !error_is_set(planner->err))
+        error_format(planner->err, planner->pipeline->path, 0,
+                     "no category of features can be left out; add a stage that runs umustats");
+    plan_comparison(planner, ABLATION_FILE);
+}
+
+static void plan_learning_curve(struct planner *planner)
+{
+    static const char *const shares[] = {"0.75", "0.50", "0.25", "0.10"};
+
+    plan_features_file(planner);
+    plan_variant(planner, "share-1.00.tsv", NULL, NULL);
+    for (size_t i = 0; i < COUNT_OF(shares); i++) {
+        char *file = string_printf("share-%s.tsv", shares[i]);
+
+        plan_variant(planner, file, "--train-share", shares[i]);
+        free(file);
+    }
+    plan_comparison(planner, CURVE_FILE);
+}
+
+bool plan_make(struct plan *plan, const struct pipeline *pipeline, const struct request *request,
+               const struct findings *findings, struct error *err)
+{
+    struct planner planner = {.plan = plan, .pipeline = pipeline, .request = request, .err = err};
     const struct stage *learner = &pipeline->stages[pipeline->first_learner];
 
     *plan = (struct plan){0};
     if (request->action == ACTION_EXPERIMENT) {
         plan_experiment(&planner, findings);
+    } else if (request->action == ACTION_ABLATE) {
+        plan_ablation(&planner, findings);
+    } else if (request->action == ACTION_LEARNING_CURVE) {
+        plan_learning_curve(&planner);
     } else if (request->action == ACTION_TRAIN && pipeline->nlearners > 1) {
         plan_training_from_file(&planner);
     } else {
@@ -242,6 +366,24 @@ bool plan_make(struct plan *plan, const struct pipeline *pipeline, const struct 
     return !error_is_set(err);
 }
 
+bool plan_record(struct plan *plan, const struct pipeline *pipeline, const struct request *request,
+                 const struct names *sources, struct error *err)
+{
+    struct planner planner = {.plan = plan, .pipeline = pipeline, .request = request, .err = err};
+
+    *plan = (struct plan){0};
+    begin_job(&planner, NULL, VERSION_FILE);
+    strings_add(add_program(&planner, "runpipe", 0), "--version");
+    begin_job(&planner, NULL, HASHES_FILE);
+
+    struct strings *argv = add_program(&planner, "sha256sum", 0);
+
+    strings_add(argv, "--");
+    for (uint32_t i = 0; i < sources->count; i++)
+        strings_add(argv, names_get(sources, i).data);
+    return !error_is_set(err);
+}
+
 void plan_free(struct plan *plan)
 {
     for (struct job *job = plan->jobs; job < plan->jobs + plan->count; job++) {
@@ -252,5 +394,6 @@ void plan_free(struct plan *plan)
         free(job->output);
     }
     free(plan->jobs);
+    names_free(&plan->products);
     *plan = (struct plan){0};
 }

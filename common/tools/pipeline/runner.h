@@ -4,7 +4,8 @@
 
 #include "common/tools/pipeline/plan.h"
 
-/* On failure, the request's folder or output file is left as it was. A signal that would end the
+/* On failure, the request's folder or output file is left as it was, and neither may hold
+ * a file that the run both reads and writes. A signal that would end the
  * process does so, once the stages are stopped and their files removed. */
 MUST_USE bool pipeline_run(const struct pipeline *pipeline, const struct request *request,
                            struct error *err);

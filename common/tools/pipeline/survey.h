@@ -1,4 +1,4 @@
-/* A look at an experiment's rows before any training. */
+/* A look at a run's rows before any training. */
 #ifndef COMMON_TOOLS_PIPELINE_SURVEY_H
 #define COMMON_TOOLS_PIPELINE_SURVEY_H
 
@@ -10,7 +10,7 @@ struct survey {
     size_t nrepeated; /* test rows whose text is also that of a training row */
 };
 
-/* Both files are streams; test may be NULL. */
+/* Both files are streams; test may be NULL. The caller frees the categories either way. */
 MUST_USE bool survey_rows(struct survey *survey, const char *training, const char *test,
                           struct error *err);
 
