@@ -5,6 +5,8 @@
 #   TWEETS=FILE           posts to predict, grown as needed (default: the corpus)
 #   VECTORS=FILE          a .vec or .vec.gz (default: fastText trains some on the tweets)
 #   CHECKPOINT=DIR        an encoder, which adds the job `bert`, against PyTorch
+#   TASKS=DIR             holds the shared tasks' files that tasks.py names, which adds a job for
+#                         each, against a TF-IDF SVM, and the job `heads`; ONLY=tasks runs them all
 #   RUNS=5 BUDGET=60      runs of each command; none is repeated after that many seconds in all
 #   CORES=2 SCALE=1       SCALE=0.01 shrinks every input, to try the jobs out
 #   CACHE=build/bench     for inputs and the peers' models; a full run needs 20 GB
@@ -20,6 +22,7 @@ bench:
 		$(call bench_option,TWEETS,tweets) $(call bench_option,VECTORS,vectors) \
 		$(call bench_option,RUNS,runs) $(call bench_option,BUDGET,budget) \
 		$(call bench_option,CORES,cores) $(call bench_option,SCALE,scale) \
-		$(call bench_option,CACHE,cache) $(call bench_option,CHECKPOINT,checkpoint) $(ONLY)
+		$(call bench_option,CACHE,cache) $(call bench_option,CHECKPOINT,checkpoint) \
+		$(call bench_option,TASKS,tasks) $(ONLY)
 
 .PHONY: bench

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import races
 import solo
+import tasks
 from inputs import Inputs, say
 from measure import Failed, Stopwatch
 
@@ -42,6 +43,13 @@ def list_jobs(inputs: Inputs, watch: Stopwatch, checkpoint: Path | None) -> dict
     }
 
 
+def list_task_jobs(runner: tasks.Tasks) -> dict[str, Job]:
+    jobs: dict[str, Job] = {
+        name: (tasks.HEADER, partial(runner.race, name)) for name in tasks.TASKS
+    }
+    return jobs | {"heads": (tasks.HEADS_HEADER, runner.heads)}
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*")
@@ -50,6 +58,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--tweets", type=Path)
     parser.add_argument("--vectors", type=Path)
     parser.add_argument("--checkpoint", type=Path)
+    parser.add_argument("--tasks", type=Path)
     parser.add_argument("--cache", type=Path, default="build/bench")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--budget", type=float, default=60)
@@ -112,6 +121,12 @@ def main() -> None:
         inputs = Inputs(args.corpus, tweets, args.vectors, args.cache, Path(scratch), args.scale)
         watch = Stopwatch(args.runs, args.budget)
         jobs = list_jobs(inputs, watch, args.checkpoint)
+        if args.tasks:
+            task_jobs = list_task_jobs(tasks.Tasks(inputs, watch, args.tasks))
+            jobs |= task_jobs
+            args.jobs = [
+                job for name in args.jobs for job in (task_jobs if name == "tasks" else [name])
+            ]
         if unknown := [name for name in args.jobs if name not in jobs]:
             sys.exit(f"bench: no job {unknown[0]}; choose among {' '.join(jobs)}")
         print(describe(inputs, watch))

@@ -35,6 +35,86 @@ true_negatives 3 rows 5 unlabelled 0"
     same "$(grep -Fxf "$DATA/scikit-learn.tsv" scores)" "$(cat "$DATA/scikit-learn.tsv")"
 }
 
+@test "so are those of classes, and of several labels" {
+    for task in classes labels; do
+        evaluate "$DATA/$task.tsv" >scores
+        same "$(grep -Fxf "$DATA/$task.scikit-learn.tsv" scores)" "$(cat "$DATA/$task.scikit-learn.tsv")"
+        holds "$(metric f1_macro_low) < $(metric f1_macro) && $(metric f1_macro) < $(metric f1_macro_high)"
+    done
+}
+
+topics() {
+    rows 1 topic label prediction
+    rows 3 t10 odio odio && rows 1 t10 odio burla && rows 2 t10 burla burla
+    rows 1 t9 odio odio && rows 1 t9 'sin daño' odio && rows 4 t8 '' odio
+}
+
+@test "--by, --classes and --confusion give tables in the user's names" {
+    same "$(topics | evaluate --by topic | cut -f1,2,3,6 | xargs)" \
+        "topic rows f1_macro accuracy t9 2 0.3333 0.5000 t10 6 0.8286 0.8333 mean 0.5810 0.6667 sd 0.3502 0.2357"
+    same "$(topics | evaluate --classes | tail -n 2)" \
+        $'odio\t0.8000\t0.8000\t0.8000\t5\t5\nsin daño\t0.0000\t0.0000\t0.0000\t1\t0'
+    same "$(topics | evaluate --confusion | xargs)" \
+        "label burla odio sin daño burla 2 0 0 odio 1 4 0 sin daño 0 1 0"
+    refuses 1 'no column "fold"' evaluate --by fold <(topics)
+    refuses 2 'choose one' evaluate --by topic --classes
+}
+
+@test "--metric is what intervals and comparisons speak of" {
+    topics >ours
+    sed '2,$s/burla$/otra/' ours >other
+    evaluate --metric f1:burla --against other ours >scores
+    same "$(metric against_f1.burla) $(metric difference) $(metric f1.burla_high)" "0.0000 0.8000 1.0000"
+    evaluate --metric accuracy --against other ours >scores
+    same "$(metric against_accuracy) $(metric difference) $(metric f1_macro)" "0.5000 0.2500 0.5333"
+    same "$(evaluate --metric accuracy --against other --by topic ours | column difference | xargs)" \
+        "0.0000 0.3333 0.1667 0.2357"
+    graded | evaluate --metric macro-f1 >scores
+    holds "$(metric f1_macro_low) < $(metric f1_macro) && $(metric f1_macro_low) > $(metric f1_off)"
+    refuses 1 'name one, as in --metric f1:burla' evaluate --metric f1 ours
+}
+
+@test "several files are compared with the first" {
+    mkdir runs
+    topics >runs/all
+    sed '2,$s/burla$/otra/' runs/all >runs/worse
+    same "$(evaluate --metric accuracy runs/* | cut -f1,2,5 | xargs)" \
+        "run accuracy difference all 0.7500 0.0000 worse 0.5000 -0.2500"
+}
+
+@test "--label scores one of several labels as if it were alone" {
+    cut -f2,5 "$DATA/labels.tsv" | sed '1s/\.G//g' | evaluate >alone
+    evaluate --label G "$DATA/labels.tsv" | cmp - alone
+    evaluate --metric f1:G "$DATA/labels.tsv" >scores
+    same "$(metric f1_off_low)" "$(metric f1_off_low alone)"
+    sed '1s/\.G//g' "$DATA/labels.tsv" | evaluate >scores
+    same "$(head -n "$(wc -l <alone)" scores)" "$(cat alone)"
+    [ -n "$(metric f1.B)" ]
+    refuses 1 "as in --label 'L'" evaluate --confusion "$DATA/labels.tsv"
+}
+
+@test "numbered classes are classes, and a soft label counts from a half up" {
+    { rows 1 label prediction probability probability.{0,1,2} && rows 1 0 0 1 1 0 0 \
+        && rows 1 1 1 1 0 1 0; } | evaluate >scores
+    same "$(metric f1.1) $(metric f1_off)" "1.0000 "
+    { rows 1 label prediction && rows 1 0.5 1 && rows 1 0.4 1; } | evaluate >scores
+    same "$(metric true_positives) $(metric false_positives)" "1 1"
+}
+
+@test "labels and predictions of different kinds give no score" {
+    refuses 1 ':1002: label "OFP" is not 1, 0 or empty' evaluate <(graded && rows 1 OFP 1 0.5)
+    refuses 1 ':1002: label "2" is not 1, 0 or empty' evaluate <(graded && rows 1 2 1 0.5)
+    refuses 1 'label "odio" is never predicted' evaluate <(rows 1 label prediction && rows 1 odio ODIO)
+}
+
+@test "rows with empty verdicts are skipped and counted" {
+    { graded && rows 2 1 '' '' && rows 1 '' '' ''; } >ours
+    evaluate --against ours ours >scores 2>said
+    same "$(metric rows) $(metric unlabelled) $(metric unanswered) $(metric f1_off)" "1000 1 2 0.8611"
+    grep 'skipped 2 labelled rows without a verdict' said
+    refuses 1 'no labelled row has a verdict' evaluate <(rows 1 label prediction && rows 1 1 '')
+}
+
 @test "calibration error is the mean gap between promised and observed" {
     graded | evaluate >scores
     same "$(metric calibration_error)" 0.0600 # (|180 - 190| + 0 + |60 - 10|) / 1000
@@ -132,4 +212,8 @@ true_negatives 3 rows 5 unlabelled 0"
     graded >input
     script -qec "evaluate input" /dev/null >shown
     grep -q '^f1_off  *0.8611  F1 of the aggressive class' shown
+    topics >input
+    script -qec "evaluate input" /dev/null >shown
+    grep -q '^sin daño     0.0000  0.0000  0.0000     1          0' shown
+    grep -q '^label . prediction  burla  odio  sin daño' shown
 }

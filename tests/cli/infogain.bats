@@ -9,13 +9,23 @@ agreeing() {
         for (i = 0; i < 20; i++) print int(i / 10) "\t" (int(i / 10) + (i % 10 >= n)) % 2 }'
 }
 
-@test "the gains are Weka's, best first" {
-    infogain "$DATA/features.tsv" >gains
-    same "$(head -1 gains)" $'feature\tgain'
-    column gain <gains | LC_ALL=C sort -rnc
-    same "$(awk 'NR == FNR { weka[$1] = $2; next }
-        $1 in weka && ($2 - weka[$1])^2 < 0.00006^2 { agreed++ }
-        END { print agreed }' "$DATA/weka.tsv" gains)" 36
+@test "the gains are Weka's, best first, with two classes and with four" {
+    for stem in "$DATA/" "$DATA/classes."; do
+        infogain "${stem}features.tsv" >gains
+        same "$(head -1 gains)" $'feature\tgain'
+        column gain <gains | LC_ALL=C sort -rnc
+        same "$(awk 'NR == FNR { weka[$1] = $2; next }
+            $1 in weka && ($2 - weka[$1])^2 < 0.00006^2 { agreed++ }
+            END { print agreed }' "${stem}weka.tsv" gains)" 36
+    done
+}
+
+@test "several labels each get a gain, from the rows that have that label" {
+    agreeing 8 | awk -v OFS='\t' 'NR == 1 { print "label.A", "label.B", $2; next }
+        { print $1, $1 == $2 ? ($1 ? "yes" : "no") : "", $2 }' >two
+    same "$(infogain two | xargs)" "feature gain gain.A gain.B lf.x 0.639036 0.278072 1.000000"
+    same "$(infogain --label B two | xargs)" "feature gain lf.x 1.000000"
+    same "$(sed 1s/label.A/label/ two | infogain | xargs)" "feature gain gain.B lf.x 0.278072 1.000000"
 }
 
 @test "a cut is charged by the number of candidate cuts, not of rows" {
@@ -27,6 +37,8 @@ agreeing() {
     same "$(infogain --top 3 "$DATA/features.tsv")" "$(infogain "$DATA/features.tsv" | sed 4q)"
     same "$(infogain --select 'lf.f*[05]' --select lf.count0 "$DATA/features.tsv" \
         | column feature | xargs)" "lf.flag5 lf.flag0 lf.count0"
+    same "$(infogain --select flag0,count0,bands1 --exclude 'b*' "$DATA/features.tsv" \
+        | column feature | xargs)" "lf.flag0 lf.count0"
     same "$(agreeing 10 | sed 1s/lf.x/mine/ | infogain --select mine | tail -1)" $'mine\t1.000000'
 }
 

@@ -39,10 +39,71 @@ def scikit_learn_scores() -> None:
         "average_precision": metrics.average_precision_score(labels, chances),
         "brier": metrics.brier_score_loss(labels, chances),
     }
-    write("scikit-learn.tsv", [(name, f"{score:.4f}") for name, score in scores.items()])
+    write_scores("scikit-learn.tsv", scores)
 
 
-def weka_gains() -> None:
+def write_scores(name: str, scores: dict[str, float]) -> None:
+    write(name, [(name, f"{score:.4f}") for name, score in scores.items()])
+
+
+def macro_scores(labels: object, predictions: object) -> dict[str, float]:
+    precision, recall, f1, _ = metrics.precision_recall_fscore_support(
+        labels, predictions, average="macro", zero_division=0
+    )
+    accuracy = metrics.accuracy_score(labels, predictions)
+    return {"f1_macro": f1, "precision": precision, "recall": recall, "accuracy": accuracy}
+
+
+def class_scores(labels: object, predictions: object, names: list[str]) -> dict[str, float]:
+    precision, recall, f1, _ = metrics.precision_recall_fscore_support(
+        labels, predictions, zero_division=0
+    )
+    kinds = {"f1": f1, "precision": precision, "recall": recall}
+    return {f"{kind}.{name}": kinds[kind][i] for i, name in enumerate(names) for kind in kinds}
+
+
+def scikit_learn_classes() -> None:
+    """OFG is never predicted, and OTHER is never a label."""
+    draw = random.Random(2)
+    labels = draw.choices(["NO", "NOE", "OFG", "OFP"], [12, 3, 1, 4], k=150)
+    guesses = draw.choices(["NO", "NOE", "OFP", "OTHER"], k=150)
+    predictions = [
+        label if label != "OFG" and draw.random() < 0.6 else guess
+        for label, guess in zip(labels, guesses, strict=True)
+    ]
+    write("classes.tsv", [("label", "prediction"), *zip(labels, predictions, strict=True)])
+    weighted = metrics.f1_score(labels, predictions, average="weighted")
+    scores = macro_scores(labels, predictions) | {"f1_weighted": weighted}
+    names = sorted({*labels, *predictions})
+    write_scores("classes.scikit-learn.tsv", scores | class_scores(labels, predictions, names))
+
+
+def scikit_learn_labels() -> None:
+    draw, names = random.Random(3), ["L", "G", "B"]
+    labels = [[int(draw.random() < rate) for rate in (0.2, 0.7, 0.04)] for _ in range(150)]
+    predictions = [[label ^ (draw.random() < 0.15) for label in row] for row in labels]
+    header = [f"{stem}.{name}" for stem in ("label", "prediction") for name in names]
+    write("labels.tsv", [header, *(a + b for a, b in zip(labels, predictions, strict=True))])
+    micro = metrics.f1_score(labels, predictions, average="micro")
+    scores = macro_scores(labels, predictions) | {"f1_micro": micro}
+    write_scores("labels.scikit-learn.tsv", scores | class_scores(labels, predictions, names))
+
+
+def weka_ranking(names: list[str], rows: Sequence[Sequence[object]]) -> list[tuple[str, str]]:
+    classes = ",".join(sorted({str(row[-1]) for row in rows}))
+    with tempfile.NamedTemporaryFile("w", suffix=".arff") as arff:
+        print(
+            "@relation features", *(f"@attribute {n} numeric" for n in names), sep="\n", file=arff
+        )
+        print(f"@attribute label {{{classes}}}\n@data", file=arff)
+        print(*(",".join(map(str, row)) for row in rows), sep="\n", file=arff, flush=True)
+        command = "java -cp /usr/share/java/weka.jar weka.attributeSelection.InfoGainAttributeEval"
+        ranking = subprocess.check_output([*command.split(), "-i", arff.name], text=True)
+    gains = re.findall(r"^ *([\d.]+) +\d+ (lf\.\w+)$", ranking, re.MULTILINE)
+    return [(name, gain) for gain, name in gains]
+
+
+def weka_gains(stem: str, classes: Callable[[], int]) -> None:
     """The strengths run from none to plain, so that many cuts are near the acceptance bar."""
     shapes: dict[str, Callable[[float], float]] = {
         "flag": lambda shift: int(RANDOM.random() < 0.2 + shift / 4),
@@ -54,24 +115,18 @@ def weka_gains() -> None:
     }
     features = [(shape, strength) for shape in shapes for strength in range(6)]
     names = [f"lf.{shape}{strength}" for shape, strength in features]
-    labels = [int(RANDOM.random() < 0.35) for _ in range(200)]
+    labels = [classes() for _ in range(200)]
     rows = [
         [*(shapes[shape](label * strength * 0.3) for shape, strength in features), label]
         for label in labels
     ]
-    write("features.tsv", [[*names, "label"], *rows])
-    with tempfile.NamedTemporaryFile("w", suffix=".arff") as arff:
-        print(
-            "@relation features", *(f"@attribute {n} numeric" for n in names), sep="\n", file=arff
-        )
-        print("@attribute label {0,1}\n@data", file=arff)
-        print(*(",".join(map(str, row)) for row in rows), sep="\n", file=arff, flush=True)
-        command = "java -cp /usr/share/java/weka.jar weka.attributeSelection.InfoGainAttributeEval"
-        ranking = subprocess.check_output([*command.split(), "-i", arff.name], text=True)
-    gains = re.findall(r"^ *([\d.]+) +\d+ (lf\.\w+)$", ranking, re.MULTILINE)
-    write("weka.tsv", [(name, gain) for gain, name in gains])
+    write(f"{stem}features.tsv", [[*names, "label"], *rows])
+    write(f"{stem}weka.tsv", weka_ranking(names, rows))
 
 
 if __name__ == "__main__":
     scikit_learn_scores()
-    weka_gains()
+    scikit_learn_classes()
+    scikit_learn_labels()
+    weka_gains("", lambda: int(RANDOM.random() < 0.35))
+    weka_gains("classes.", lambda: RANDOM.choices(range(4), [5, 2, 2, 1])[0])
