@@ -2,6 +2,7 @@
 
 #include "common/base/memory.h"
 #include "common/base/notice.h"
+#include "common/tools/metrics/question.h"
 
 struct question_columns {
     uint32_t label, prediction, rank;
@@ -127,137 +128,12 @@ static bool read_rows(struct answers_reader *reader, struct error *err)
     return !error_is_set(err);
 }
 
-/* As a number, because pandas writes 1.0. */
-static bool is_binary_prediction(struct span cell)
+static bool has_labels(const struct answers *answers, size_t which)
 {
-    double value;
-
-    return parse_number(cell, &value) && (value == 0 || value == 1);
-}
-
-/* What one question's cells suggest. The odd rows are the first that are not binary. */
-struct evidence {
-    size_t odd_label, odd_prediction; /* SIZE_MAX if there is none */
-    bool has_labels, has_predictions;
-    bool shares_a_class; /* some prediction is also a label */
-};
-
-static struct evidence gather_evidence(const struct answers *answers, size_t which)
-{
-    enum { AS_LABEL = 1, AS_PREDICTION = 2 };
-    const struct names *classes = &answers->questions[which].classes;
-    struct evidence evidence = {.odd_label = SIZE_MAX, .odd_prediction = SIZE_MAX};
-    uint8_t *seen = allocate(classes->count, sizeof *seen);
-
-    for (size_t row = 0; row < answers->nrows; row++) {
-        uint32_t label = answers_row(answers, row)[which].label;
-        uint32_t prediction = answers_row(answers, row)[which].prediction;
-
-        if (label != NO_CLASS && !(seen[label] & AS_LABEL)) {
-            evidence.has_labels = true;
-            evidence.shares_a_class |= seen[label] != 0;
-            seen[label] |= AS_LABEL;
-            if (evidence.odd_label > row && !is_binary_label(names_get(classes, label)))
-                evidence.odd_label = row;
-        }
-        if (prediction != NO_CLASS && !(seen[prediction] & AS_PREDICTION)) {
-            evidence.has_predictions = true;
-            evidence.shares_a_class |= seen[prediction] != 0;
-            seen[prediction] |= AS_PREDICTION;
-            if (evidence.odd_prediction > row
-                && !is_binary_prediction(names_get(classes, prediction)))
-                evidence.odd_prediction = row;
-        }
-    }
-    free(seen);
-    return evidence;
-}
-
-/* A predictor of classes writes a probability for each, which settles it even if they are called
- * 0, 1 and 2 and only the first two occur. */
-static bool has_class_columns(const struct answers_reader *reader, const struct question *question)
-{
-    char *stem = string_printf("%sprobability%s.", reader->prefix, question->suffix);
-    char *rival_stem = string_printf("%sprediction%s.", reader->prefix, question->suffix);
-    bool found = false;
-
-    for (uint32_t i = 0; !found && i < question->classes.count; i++) {
-        const char *name = names_get(&question->classes, i).data;
-
-        found = column_of_parts(reader->in, stem, name, "") != NO_COLUMN
-            && column_of_parts(reader->in, rival_stem, name, "") == NO_COLUMN;
-    }
-    free(stem);
-    free(rival_stem);
-    return found;
-}
-
-static bool refuse_mixture(const struct answers *answers, size_t which, struct evidence evidence,
-                           struct error *err)
-{
-    const struct question *question = &answers->questions[which];
-    bool of_label = evidence.odd_label != SIZE_MAX;
-    size_t row = of_label ? evidence.odd_label : evidence.odd_prediction;
-    const struct answer *answer = &answers_row(answers, row)[which];
-    struct span cell = names_get(&question->classes, of_label ? answer->label : answer->prediction);
-
-    if (!of_label)
-        return error_at(err, answers->name, row + 2,
-                        "prediction%s \"%.*s\" is not 1 or 0, as the labels are; correct it, or "
-                        "predict again",
-                        question->suffix, SPAN_QUOTED(cell));
-    if (evidence.odd_prediction == SIZE_MAX)
-        return error_at(err, answers->name, row + 2,
-                        "label%s \"%.*s\" is not 1, 0 or empty, as the predictions are; name the "
-                        "values that mean 1 with normalize --positive",
-                        question->suffix, SPAN_QUOTED(cell));
-    return error_at(err, answers->name, row + 2,
-                    "label%s \"%.*s\" is never predicted, nor is any other label; name the classes "
-                    "as they were named in training",
-                    question->suffix, SPAN_QUOTED(cell));
-}
-
-static bool all_are_numbers(const struct names *classes)
-{
-    double value;
-
-    for (uint32_t i = 0; i < classes->count; i++)
-        if (!parse_number(names_get(classes, i), &value))
-            return false;
-    return true;
-}
-
-/* Scores of labels against predictions of another kind would look real, so they are refused. Bare
- * predictions, from another tool, may be numbered classes of which it happened to use two. */
-static bool decide_kind(const struct answers_reader *reader, size_t which, struct evidence evidence,
-                        struct error *err)
-{
-    struct question *question = &reader->answers->questions[which];
-    bool binary_labels = evidence.odd_label == SIZE_MAX;
-    bool binary_predictions = evidence.odd_prediction == SIZE_MAX;
-    bool of_classes = !binary_labels && !binary_predictions;
-    bool numbered = !binary_labels && !question->has_rank && all_are_numbers(&question->classes);
-    bool declared = has_class_columns(reader, question);
-
-    question->binary = !declared && binary_labels && binary_predictions;
-    return question->binary || !evidence.has_predictions
-        || ((declared || of_classes || numbered) && evidence.shares_a_class)
-        || (declared && binary_labels && binary_predictions)
-        || refuse_mixture(reader->answers, which, evidence, err);
-}
-
-static void renumber(struct answers *answers, size_t which)
-{
-    struct question *question = &answers->questions[which];
-    uint32_t *numbers = classes_settle(&question->classes, question->binary);
-
-    for (size_t row = 0; row < answers->nrows; row++) {
-        struct answer *answer = &answers_row(answers, row)[which];
-
-        answer->label = class_renumbered(numbers, answer->label);
-        answer->prediction = class_renumbered(numbers, answer->prediction);
-    }
-    free(numbers);
+    for (size_t row = 0; row < answers->nrows; row++)
+        if (answers_row(answers, row)[which].label != NO_CLASS)
+            return true;
+    return false;
 }
 
 static void drop_question(struct answers *answers, size_t which)
@@ -278,17 +154,9 @@ static bool settle_questions(const struct answers_reader *reader, struct error *
     struct answers *answers = reader->answers;
 
     for (size_t which = answers->nquestions; which-- > 0;) {
-        struct question *question = &answers->questions[which];
-        struct evidence evidence = gather_evidence(answers, which);
-
-        if (!evidence.has_labels) {
+        if (!has_labels(answers, which))
             drop_question(answers, which);
-            continue;
-        }
-        if (!decide_kind(reader, which, evidence, err))
-            return false;
-        renumber(answers, which);
-        if (!classes_are_few(&question->classes, reader->in, question->suffix, err))
+        else if (!question_settle(answers, which, reader->in, reader->prefix, err))
             return false;
     }
     return answers->nquestions > 0
