@@ -41,7 +41,7 @@ def main() -> None:
     columns = dict(zip(names, np.array(rows, dtype=object).T, strict=True))
     heads = [name for name in names if name.startswith("label")]
     print("id", *heads, *(head.replace("label", "prediction", 1) for head in heads), sep="\t")
-    answers = {}
+    answers: dict[int, tuple[str, ...]] = {}
     for fold in sorted(set(columns["fold"]) - {""}):
         tested = columns["fold"] == fold
         vectoriser = make_union(
