@@ -116,6 +116,34 @@ is_gone() {
     refuses 2 'train needs the folder' runpipe p.yaml train
 }
 
+@test "the user's folds and metric reach the trainer, and the metric evaluate" {
+    pipeline "$SVM"
+    awk '{ print $0 "\t" (NR == 1 ? "part" : NR % 2 ? "odd" : "even") }' train.tsv >parts.tsv
+    runpipe --folds part p.yaml cross-validate parts.tsv |
+        cmp - <(normalize parts.tsv | svmtrain --cost 1 --inner-folds 0 --folds part)
+    runpipe --print --metric accuracy p.yaml experiment out parts.tsv >commands
+    same "$(grep -e '--metric accuracy' commands | cut -d' ' -f1 | xargs)" 'svmtrain svmtrain evaluate'
+    refuses 2 'from 2 to' runpipe --folds 1 p.yaml cross-validate
+    refuses 2 'not "auc"' runpipe --metric auc p.yaml cross-validate
+}
+
+@test "an ablation leaves out each category of the stream, on the same folds" {
+    pipeline '{run: umustats, options: {select: "feelings,topics"}}' "$SVM"
+    runpipe p.yaml ablate out train.tsv >table
+    cmp table out/ablation.tsv
+    same "$(column run <table | xargs)" 'all.tsv without-lf.topics.tsv without-lf.feelings.tsv without-lf.tsv'
+    runpipe --set svmtrain.exclude=feelings p.yaml cross-validate train.tsv | cmp - out/without-lf.feelings.tsv
+    same "$(runpipe --set svmtrain.no-ngrams=true p.yaml ablate out train.tsv | wc -l)" 4
+    refuses 1 'no category of features' runpipe --skip umustats p.yaml ablate out train.tsv
+}
+
+@test "a learning curve scores the same rows after less and less training" {
+    pipeline "$SVM"
+    runpipe p.yaml learning-curve out "$SAMPLE" >table
+    same "$(column run <table | xargs)" "$(echo share-{1.00,0.75,0.50,0.25,0.10}.tsv)"
+    holds "$(column difference_high <table | tail -n 1) < 0"
+}
+
 @test "a user's program gets its arguments untouched, and is found from the pipeline's folder" {
     # shellcheck disable=SC2016 # no shell may expand these
     pipeline 'run: [./mine, "a b; touch x", "$$HOME", "*"]' "$SVM"

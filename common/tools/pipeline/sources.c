@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/base/file.h"
+#include "common/base/data.h"
 #include "common/base/memory.h"
 
 /* Word lists lie two folders down. The limit also ends a loop of symbolic links. */
