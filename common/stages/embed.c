@@ -132,6 +132,19 @@ static bool put_header(struct embedder *embedder, const struct stream *in, const
     return ok;
 }
 
+static bool next_row_is_at_hand(const struct stream *in)
+{
+    struct span unread = source_unread(&in->source);
+
+    return memchr(unread.data, '\n', unread.len) != NULL;
+}
+
+/* Rows wait uncommitted, so that one question about the file vouches for a whole block of them. */
+static bool release_rows(const struct vectors *vectors, struct output *out, struct error *err)
+{
+    return vectors_were_sound(vectors, err) && output_commit(out, err);
+}
+
 bool embed_stream(struct stream *in, const struct vectors *vectors, const char *split,
                   struct output *out, struct error *err)
 {
@@ -147,14 +160,17 @@ bool embed_stream(struct stream *in, const struct vectors *vectors, const char *
     while (ok && stream_next(in, err) && encode_row(&embedder, in, err)) {
         relay_row(&embedder.relay, in, &out->pending);
         put_sentence(&embedder, &out->pending);
-        ok = output_end_row(out, err);
+        buffer_putc(&out->pending, '\n');
         notice_rows(in->line_number - 1);
+        if (out->pending.len >= OUTPUT_BLOCK || !next_row_is_at_hand(in))
+            ok = release_rows(vectors, out, err);
     }
+    ok = ok && release_rows(vectors, out, err);
     sentence_encoder_free(&embedder.encoder);
     relay_free(&embedder.relay);
     post_reader_close(&embedder.reader);
     buffer_free(&embedder.scratch);
     free(embedder.pieces);
     free(embedder.cells);
-    return !error_is_set(err);
+    return ok && !error_is_set(err);
 }

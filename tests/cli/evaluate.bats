@@ -105,6 +105,10 @@ topics() {
     refuses 1 ':1002: label "OFP" is not 1, 0 or empty' evaluate <(graded && rows 1 OFP 1 0.5)
     refuses 1 ':1002: label "2" is not 1, 0 or empty' evaluate <(graded && rows 1 2 1 0.5)
     refuses 1 'label "odio" is never predicted' evaluate <(rows 1 label prediction && rows 1 odio ODIO)
+    for typed in Odio 'odio ' odio. $'sin dan\xcc\x83o'; do
+        refuses 1 ":15: label \"$typed\" is spelt unlike" evaluate \
+            <(topics && rows 1 t odio 'sin daño' && rows 1 t "$typed" odio)
+    done
 }
 
 @test "rows with empty verdicts are skipped and counted" {

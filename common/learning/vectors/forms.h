@@ -24,10 +24,6 @@ MUST_USE bool vectors_parse_row(const struct vectors *vectors, size_t number, fl
 
 MUST_USE bool vectors_take_fingerprint(struct vectors *vectors, struct error *err);
 
-/* Whether all that was read from the file so far can be trusted. It is asked after any other
- * failure too, and its message replaces that of the symptom. */
-MUST_USE bool vectors_were_sound(const struct vectors *vectors, struct error *err);
-
 /* Refuses a shape beyond the limits. */
 MUST_USE bool vectors_check_shape(const struct vectors *vectors, uint64_t count, uint64_t width,
                                   struct error *err);

@@ -84,7 +84,7 @@ static bool add_words(struct sentence_encoder *encoder, const struct span *words
         float *unit = encoder->units + number * encoder->padded_width;
 
         if (number == nseen) {
-            if (!vectors_lookup(encoder->vectors, words[i], unit, err)) {
+            if (!vectors_lookup_unchecked(encoder->vectors, words[i], unit, err)) {
                 names_clear(seen);
                 return false;
             }

@@ -25,7 +25,8 @@ struct sentence_encoder {
 void sentence_encoder_init(struct sentence_encoder *encoder, const struct vectors *vectors,
                            size_t cache_bytes);
 
-/* Fills encoder->sentence. Fails on a damaged row of the vectors. */
+/* Fills encoder->sentence. Fails on a row that is not finite; ask vectors_were_sound before
+ * letting any result out. */
 MUST_USE bool sentence_encode(struct sentence_encoder *encoder, const struct span *words,
                               size_t count, struct error *err);
 

@@ -211,8 +211,8 @@ VECTORISED static bool scale_row(float *row, size_t width, float factor)
     return (size_t)nfinite == width;
 }
 
-static bool compute_vector(const struct vectors *vectors, struct span word, float *vector,
-                           struct error *err)
+bool vectors_lookup_unchecked(const struct vectors *vectors, struct span word, float *vector,
+                              struct error *err)
 {
     uint32_t number = vocabulary_find(&vectors->vocabulary, word);
     struct row_sum sum = {.total = vector,
@@ -236,7 +236,7 @@ static bool compute_vector(const struct vectors *vectors, struct span word, floa
 bool vectors_lookup(const struct vectors *vectors, struct span word, float *vector,
                     struct error *err)
 {
-    bool ok = compute_vector(vectors, word, vector, err);
+    bool ok = vectors_lookup_unchecked(vectors, word, vector, err);
 
     return vectors_were_sound(vectors, err) && ok;
 }

@@ -57,6 +57,15 @@ static inline struct span vectors_word(const struct vectors *vectors, size_t num
 MUST_USE bool vectors_lookup(const struct vectors *vectors, struct span word, float *vector,
                              struct error *err);
 
+/* The same without the system call that asks whether the file has changed. Let no result out until
+ * vectors_were_sound has vouched for it. */
+MUST_USE bool vectors_lookup_unchecked(const struct vectors *vectors, struct span word,
+                                       float *vector, struct error *err);
+
+/* Whether all that was read from the file so far can be trusted. Ask after any other
+ * failure too, since its message replaces that of the symptom. */
+MUST_USE bool vectors_were_sound(const struct vectors *vectors, struct error *err);
+
 /* Saves the vectors of `source` in a form that opens at once. It replaces no other kind of file. */
 MUST_USE bool vectors_compile(const char *source, size_t max_words, const char *path,
                               struct error *err);

@@ -1,6 +1,7 @@
 #include "common/tools/metrics/classes.h"
 
 #include "common/base/memory.h"
+#include "common/learning/core/task.h"
 
 uint32_t column_of_parts(const struct stream *in, const char *prefix, const char *stem,
                          const char *suffix)
@@ -97,8 +98,8 @@ uint32_t *classes_settle(struct names *classes, bool binary)
 bool classes_are_few(const struct names *classes, const struct stream *in, const char *suffix,
                      struct error *err)
 {
-    return classes->count <= MOST_CLASSES
+    return classes->count <= MAX_OUTPUTS
         || error_at(err, in->name, 0,
                     "%u different classes in \"label%s\"; the limit is %d, so check the column",
-                    classes->count, suffix, MOST_CLASSES);
+                    classes->count, suffix, MAX_OUTPUTS);
 }

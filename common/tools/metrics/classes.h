@@ -7,11 +7,9 @@
 
 #define NO_CLASS NAME_MISSING
 
-enum { MOST_CLASSES = 1024 };
-
 static inline bool column_is_label(struct span name)
 {
-    return span_is(name, "label") || span_starts(name, "label.");
+    return span_is(name, "label") || (span_starts(name, "label.") && !span_is(name, "label."));
 }
 
 /* Adds to `suffixes` what follows "label" in each label column's name: "" first, if there is a
@@ -44,7 +42,7 @@ static inline uint32_t class_renumbered(const uint32_t *numbers, uint32_t old)
     return old != NO_CLASS ? numbers[old] : NO_CLASS;
 }
 
-/* Refuses more than MOST_CLASSES. */
+/* Refuses more than a model can have. */
 MUST_USE bool classes_are_few(const struct names *classes, const struct stream *in,
                               const char *suffix, struct error *err);
 

@@ -1,5 +1,7 @@
 #include "common/tools/metrics/question.h"
 
+#include <utf8proc.h>
+
 #include "common/base/memory.h"
 
 /* As a number, because pandas writes 1.0. */
@@ -120,6 +122,63 @@ static bool decide_kind(struct answers *answers, size_t which, bool declared, st
         || refuse_mixture(answers, which, evidence, err);
 }
 
+/* Without the differences that typing or a spreadsheet leaves: case, the form of accents, spaces
+ * around it, a full stop or ".0" after it. The caller frees it. */
+static char *plain_spelling(struct span name)
+{
+    char *folded = (char *)utf8proc_NFKC_Casefold((const utf8proc_uint8_t *)name.data);
+    struct span plain = span_trim(folded != NULL ? span_of(folded) : name);
+
+    plain.len -= span_ends(plain, ".0") ? 2 : span_ends(plain, ".");
+
+    char *spelling = string_from(plain);
+
+    free(folded);
+    return spelling;
+}
+
+/* A label that is a predicted class spelt another way would count as a mistake in every row. */
+static bool check_spellings(const struct answers *answers, size_t which, struct error *err)
+{
+    const struct question *question = &answers->questions[which];
+    const struct names *classes = &question->classes;
+    struct names spellings = {0};
+    uint32_t *spelling_of = allocate(classes->count, sizeof *spelling_of);
+    uint32_t *predicted_as = allocate(classes->count, sizeof *predicted_as); /* a class, plus one */
+    bool *is_predicted = allocate(classes->count, sizeof *is_predicted), ok = true;
+
+    for (uint32_t i = 0; i < classes->count; i++) {
+        char *spelling = plain_spelling(names_get(classes, i));
+
+        spelling_of[i] = names_add(&spellings, span_of(spelling));
+        free(spelling);
+    }
+    for (size_t row = 0; row < answers->nrows; row++) {
+        uint32_t prediction = answers_row(answers, row)[which].prediction;
+
+        if (prediction != NO_CLASS) {
+            is_predicted[prediction] = true;
+            predicted_as[spelling_of[prediction]] = prediction + 1;
+        }
+    }
+    for (size_t row = 0; ok && row < answers->nrows; row++) {
+        uint32_t label = answers_row(answers, row)[which].label;
+
+        if (label != NO_CLASS && !is_predicted[label] && predicted_as[spelling_of[label]] != 0)
+            ok = error_at(
+                err, answers->name, row + 2,
+                "label%s \"%.*s\" is spelt unlike the prediction \"%.*s\"; write each class "
+                "in one way",
+                question->suffix, SPAN_QUOTED(names_get(classes, label)),
+                SPAN_QUOTED(names_get(classes, predicted_as[spelling_of[label]] - 1)));
+    }
+    names_free(&spellings);
+    free(spelling_of);
+    free(predicted_as);
+    free(is_predicted);
+    return ok;
+}
+
 static void renumber(struct answers *answers, size_t which)
 {
     struct question *question = &answers->questions[which];
@@ -143,5 +202,6 @@ bool question_settle(struct answers *answers, size_t which, const struct stream 
     if (!decide_kind(answers, which, declared, err))
         return false;
     renumber(answers, which);
-    return classes_are_few(&question->classes, in, question->suffix, err);
+    return classes_are_few(&question->classes, in, question->suffix, err)
+        && (question->binary || check_spellings(answers, which, err));
 }
