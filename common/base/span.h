@@ -77,6 +77,16 @@ static inline bool is_ascii_digit(char byte)
     return (unsigned char)(byte - '0') < 10;
 }
 
+static inline bool is_ascii_letter(char byte)
+{
+    return (unsigned char)((byte | 0x20) - 'a') < 26;
+}
+
+static inline bool is_ascii_alnum(char byte)
+{
+    return is_ascii_letter(byte) || is_ascii_digit(byte);
+}
+
 static inline bool is_ascii_space(char byte)
 {
     return byte == ' ' || (byte >= '\t' && byte <= '\r');

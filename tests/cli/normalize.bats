@@ -63,7 +63,7 @@ fails() {
 @test "every row comes out, in order, and markers are text" {
     gives 'id\ttext\n1\thola\n2\t\n3\t🙃🙃\n4\tqzxwk\n' \
         'id|raw|text/1|hola|hola/2||/3|🙃🙃|🙃🙃/4|qzxwk|qzxwk'
-    gives 'id\ttext\n1\ta </s> __label__0\n' 'id|raw|text/1|a </s> __label__0|a </s> __label__0'
+    gives 'id\ttext\n1\ta </s> __label__0\n' 'id|raw|text/1|a </s> __label__0|a label0'
 }
 
 @test "in TSV, quotes protect tabs and lines only where they must" {
@@ -120,7 +120,7 @@ fails() {
     normalize --rejects bad stream | cmp - stream
     normalize "$ROOT/tests/data/awkward.jsonl" >stream
     normalize stream | cmp - stream
-    gives 'id\ttext\n1\ta\\nb\n' 'id|raw|text/1|a\\nb|a\\nb'
+    gives 'id\ttext\n1\ta\\nb\n' 'id|raw|text/1|a\\nb|a b'
     gives 'id\tlabel\traw\ttext\n1\tsí\tA\ta\n' 'id|label|raw|text/1|1|A|a'
 }
 
@@ -165,7 +165,7 @@ fails() {
     gives '{"a":{"b":"x"}}\n{"a":{"b":"y"},"k":1}\n' 'id|label|raw|text/1||x|x/2|1|y|y' \
         --text-column a.b --label-column k
     gives '{"text":"a","z":0}\n{"text":"b","k":1}\n' 'id|raw|text|k/1|a|a|/2|b|b|1' --columns text,k
-    gives '[{"text":"a &amp;"},{"texto":"b"}]' 'id|raw|text/1|a &amp;|a &amp;/2|b|b'
+    gives '[{"text":"a &amp;"},{"texto":"b"}]' 'id|raw|text/1|a &amp;|a &/2|b|b'
     fails '{"text":"a"}\n{"x":1}\n' 'stdin:2: no text under "text"'
     fails '{"text":"a"} 1\n' 'not one JSON object'
     fails '{"text":NaN}\n' 'NaN'

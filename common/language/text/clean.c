@@ -3,9 +3,9 @@
 #include <utf8proc.h>
 
 #include "common/base/bytemask.h"
-#include "common/base/memory.h"
 #include "common/base/utf8.h"
 #include "common/language/text/unicode.h"
+#include "common/language/text/visible.h"
 
 struct cleaning {
     const char *at, *end;
@@ -52,28 +52,15 @@ static void copy_plain(struct cleaning *c)
     c->to = to + count;
 }
 
-/* Errs towards yes. Only a mark or a Hangul jamo joins the character before it, and only a
- * character with a canonical decomposition is replaced. */
-static bool may_change_in_nfc(int32_t code, enum character_class class)
-{
-    if (code < 0x300)
-        return false;
-
-    const utf8proc_property_t *property = utf8proc_get_property(code);
-
-    return class == CHARACTER_MARK || (code >= 0x1100 && code <= 0x11FF)
-        || (property->decomp_seqindex != UINT16_MAX && property->decomp_type == 0);
-}
-
 static void put_visible(struct cleaning *c, int32_t code, enum character_class class)
 {
     if (class == CHARACTER_MARK) {
         c->nmarks = c->to == c->marks_end ? c->nmarks + 1 : 1;
-        if (c->nmarks > CLEAN_MAX_MARKS)
+        if (c->nmarks > MAX_MARKS)
             return;
     }
     code = character_lower(code);
-    c->may_compose |= may_change_in_nfc(code, class);
+    c->may_compose |= may_change_in_nfc(code);
     c->to += utf8proc_encode_char(code, (uint8_t *)c->to);
     if (class == CHARACTER_MARK)
         c->marks_end = c->to;
@@ -125,22 +112,7 @@ static bool clean_character(struct cleaning *c)
     return true;
 }
 
-/* Replaces all that follows `start` in out with its NFC. */
-static void compose(struct buffer *out, size_t start)
-{
-    const utf8proc_option_t nfc = UTF8PROC_STABLE | UTF8PROC_COMPOSE;
-    const uint8_t *text = (const uint8_t *)out->data + start;
-    utf8proc_ssize_t len = (utf8proc_ssize_t)(out->len - start);
-    /* No character decomposes into more than two code points for each of its bytes. */
-    int32_t *codes = reallocate(NULL, 2 * (size_t)len + 1, sizeof *codes);
-
-    len = utf8proc_reencode(codes, utf8proc_decompose(text, len, codes, 2 * len, nfc), nfc);
-    out->len = start;
-    buffer_append(out, codes, (size_t)len);
-    free(codes);
-}
-
-bool clean_text(struct span text, struct buffer *out)
+static bool clean_visible(struct span text, struct buffer *out)
 {
     size_t start = out->len;
     /* A small letter can be a byte longer than its two-byte capital. */
@@ -154,6 +126,18 @@ bool clean_text(struct span text, struct buffer *out)
     }
     out->len += (size_t)(c.to - room) - (c.to > room && c.to[-1] == ' ');
     if (c.may_compose)
-        compose(out, start);
+        compose_from(out, start);
     return true;
+}
+
+bool clean_text(struct span text, struct buffer *out)
+{
+    if (!may_look_different(text))
+        return clean_visible(text, out);
+    struct visible visible = {0};
+    bool ok =
+        utf8_valid_prefix(text) == text.len && clean_visible(visible_text(&visible, text), out);
+
+    visible_free(&visible);
+    return ok;
 }

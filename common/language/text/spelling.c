@@ -33,8 +33,7 @@ static void append_code(struct spelling *spelling, int32_t code)
 {
     char bytes[4];
 
-    spelling_append(spelling,
-                    (struct span){bytes, (size_t)utf8proc_encode_char(code, (uint8_t *)bytes)});
+    spelling_append(spelling, character_encode(code, bytes));
 }
 
 /* Keeps the marks that Spanish uses, on the letters where it uses them. */

@@ -66,6 +66,18 @@ static inline struct spelling spelling_from(struct span text)
     return spelling;
 }
 
+/* So many digits may be someone's telephone or account, and are read only as a class. */
+enum { PRIVATE_DIGITS = 6 };
+
+static inline size_t count_digits(struct span text)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < text.len; i++)
+        count += is_ascii_digit(text.data[i]);
+    return count;
+}
+
 /* The word with its last `cut` bytes replaced by `ending`. */
 static inline struct spelling spelling_reended(struct span word, size_t cut, const char *ending)
 {

@@ -18,16 +18,6 @@ static bool is_one_of(char byte, const char *set)
     return false;
 }
 
-static bool is_ascii_letter(char byte)
-{
-    return (unsigned char)((byte | 0x20) - 'a') < 26;
-}
-
-static bool is_ascii_alnum(char byte)
-{
-    return is_ascii_letter(byte) || is_ascii_digit(byte);
-}
-
 static enum character_class class_at(const char *at, const char *end)
 {
     return at < end ? character_class(utf8_decode(at, end).code) : CHARACTER_SPACE;
@@ -172,6 +162,38 @@ static bool is_domain_ending(const char *at, const char *end, bool has_path)
     return has_path && end - at == 3 && is_ascii_letter(at[1]) && is_ascii_letter(at[2]);
 }
 
+static const char *skip_address_part(const char *at, const char *end, const char *joiners)
+{
+    const char *start = at;
+
+    while (at < end && at - start < LONGEST_HOST) {
+        if (is_ascii_alnum(*at)
+            || (is_one_of(*at, joiners) && at > start && is_alnum_at(at + 1, end)))
+            at++;
+        else if (*at == '\xC3' && is_alnum_at(at, end))
+            at += 2;
+        else
+            break;
+    }
+    return at;
+}
+
+/* The ending must be short or known, or else "m@ldito.eres" would be an address. */
+static const char *scan_address(const char *at, const char *end)
+{
+    const char *sign = skip_address_part(at, end, ".-_+");
+
+    if (sign == end || *sign != '@')
+        return at;
+    const char *after = skip_address_part(sign + 1, end, ".-");
+    const char *dot = memrchr(sign, '.', (size_t)(after - sign));
+
+    return dot != NULL && dot - sign > 2
+            && (is_domain_ending(dot, after, true) || (sign - at > 2 && after - dot <= 7))
+        ? after
+        : at;
+}
+
 static const char *scan_link(const char *at, const char *end)
 {
     const char *after = at, *last_dot = NULL;
@@ -185,6 +207,9 @@ static const char *scan_link(const char *at, const char *end)
         else if (!is_ascii_alnum(*after))
             break;
     }
+    if (memchr(at, '@', (size_t)(end - at < LONGEST_HOST ? end - at : LONGEST_HOST)) != NULL
+        && scan_address(at, end) > at)
+        return scan_address(at, end);
     bool has_path = after < end && *after == '/';
 
     if (last_dot == NULL || is_alnum_at(after, end) || !is_domain_ending(last_dot, after, has_path))
@@ -283,6 +308,20 @@ ALWAYS_INLINE bool scan_plain_word(struct token *token, const char *end)
     return is_whole && (*at | 0x20) != 'x' && take(token, TOKEN_WORD, after);
 }
 
+static void make_room(struct tokens *tokens)
+{
+    size_t quarter = tokens->count / 4;
+
+    if (tokens->most == 0 || 2 * tokens->capacity <= tokens->most) {
+        RESERVE(tokens->items, tokens->capacity, tokens->count + 1);
+        return;
+    }
+    struct token *middle = tokens->items + 2 * quarter;
+
+    memmove(middle, middle + quarter, (tokens->count - 3 * quarter) * sizeof *middle);
+    tokens->count -= quarter;
+}
+
 void tokenize(struct span text, struct tokens *tokens)
 {
     const char *end = span_end(text);
@@ -290,7 +329,8 @@ void tokenize(struct span text, struct tokens *tokens)
 
     tokens->count = 0;
     for (const char *at = text.data; at < end;) {
-        RESERVE(tokens->items, tokens->capacity, tokens->count + 1);
+        if (tokens->count == tokens->capacity)
+            make_room(tokens);
         struct token *token = &tokens->items[tokens->count];
 
         token->text.data = at;

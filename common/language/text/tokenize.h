@@ -33,6 +33,7 @@ struct tokens {
     struct token *items;
     size_t count;
     size_t capacity;
+    size_t most; /* unless this is 0, the middle of a text is dropped to keep within it */
 };
 
 /* Replaces the tokens with those of text, in linear time. Invalid bytes become symbols. */

@@ -2,6 +2,7 @@
 
 #include <utf8proc.h>
 
+#include "common/base/memory.h"
 #include "common/base/utf8.h"
 
 static bool is_latin_letter(int32_t code)
@@ -62,6 +63,43 @@ int32_t character_lower(int32_t code)
     if (code < 0x80)
         return code >= 'A' && code <= 'Z' ? code + ('a' - 'A') : code;
     return utf8proc_tolower(code);
+}
+
+struct span character_encode(int32_t code, char bytes[static 4])
+{
+    return (struct span){bytes, (size_t)utf8proc_encode_char(code, (uint8_t *)bytes)};
+}
+
+bool joins_previous(int32_t code)
+{
+    return code >= 0x300
+        && ((code > 0x1160 && code <= 0x11FF) || character_class(code) == CHARACTER_MARK);
+}
+
+bool may_change_in_nfc(int32_t code)
+{
+    /* Neither Latin letters nor dashes, quotation marks and the ellipsis ever do. */
+    if (code < 0x300 || (code >= 0x2010 && code <= 0x2027))
+        return false;
+
+    const utf8proc_property_t *property = utf8proc_get_property(code);
+
+    return (property->decomp_seqindex != UINT16_MAX && property->decomp_type == 0)
+        || joins_previous(code);
+}
+
+void compose_from(struct buffer *out, size_t start)
+{
+    const utf8proc_option_t nfc = UTF8PROC_STABLE | UTF8PROC_COMPOSE;
+    const uint8_t *text = (const uint8_t *)out->data + start;
+    utf8proc_ssize_t len = (utf8proc_ssize_t)(out->len - start);
+    /* No character decomposes into more than two code points for each of its bytes. */
+    int32_t *codes = reallocate(NULL, 2 * (size_t)len + 1, sizeof *codes);
+
+    len = utf8proc_reencode(codes, utf8proc_decompose(text, len, codes, 2 * len, nfc), nfc);
+    out->len = start;
+    buffer_append(out, codes, (size_t)len);
+    free(codes);
 }
 
 static struct rune peek(const char *at, const char *end)

@@ -2,8 +2,7 @@
 #ifndef COMMON_LANGUAGE_TEXT_UNICODE_H
 #define COMMON_LANGUAGE_TEXT_UNICODE_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "common/base/buffer.h"
 
 enum character_class {
     CHARACTER_SYMBOL, /* whatever is none of the others, invalid bytes too */
@@ -22,6 +21,22 @@ enum { ZERO_WIDTH_JOINER = 0x200D, EMOJI_SELECTOR = 0xFE0F, KEYCAP = 0x20E3 };
 enum character_class character_class(int32_t code);
 
 int32_t character_lower(int32_t code);
+
+/* The UTF-8 of a character, in `bytes`. */
+struct span character_encode(int32_t code, char bytes[static 4]);
+
+/* Putting marks in order takes quadratic time, so a longer run is cut. No language needs more: it
+ * is the limit of Unicode's Stream-Safe Text Format (UAX #15). */
+enum { MAX_MARKS = 30 };
+
+/* Whether it may compose with the character before it: a mark, or a Hangul jamo. */
+bool joins_previous(int32_t code);
+
+/* Errs towards yes. */
+bool may_change_in_nfc(int32_t code);
+
+/* Replaces all that follows `start` with its NFC. It is valid UTF-8. */
+void compose_from(struct buffer *out, size_t start);
 
 static inline bool is_skin_tone(int32_t code)
 {
