@@ -17,6 +17,8 @@ static struct options parse_options(int argc, char **argv)
          .list = &opts.extractor.selection.exclude},
         {"lexicons", "DIR", "add or override word lists, as DIR/CATEGORY/NAME.txt",
          .list = &opts.extractor.directories},
+        {"rules", "FILE", "phrases that are always flagged, or never count",
+         .text = &opts.extractor.rules},
         {"list", NULL, "describe the features, and read nothing", .flag = &opts.list},
         {"tokens", NULL, "write each token's analysis instead", .flag = &opts.tokens},
         {"matches", NULL, "write the words behind each feature instead", .flag = &opts.matches},

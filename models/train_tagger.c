@@ -226,7 +226,7 @@ static bool run(const char *model, struct error *err)
     struct lesson lesson = {0};
     struct source source;
     bool ok = source_open(&source, NULL, NULL, err)
-        && spanish_open(&spanish, (struct arguments){0}, model == NULL, err);
+        && spanish_open(&spanish, (struct arguments){0}, NULL, model == NULL, err);
     struct analyser analyser = analyser_new(&spanish, 1);
 
     while (ok && !source.ended)

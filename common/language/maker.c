@@ -1,6 +1,7 @@
 #include "common/language/maker.h"
 
 #include "common/base/memory.h"
+#include "common/base/utf8.h"
 #include "common/language/text/clean.h"
 
 bool post_maker_check(const struct extractor *extractor, const struct needs *needs,
@@ -80,20 +81,16 @@ static struct span rewrite(struct arena *arena, struct span text, bool doubles_b
 
 static void take_tokens(struct post_maker *maker, const struct parse *parse)
 {
-    unsigned quirks = 0;
-
     RESERVE(maker->tokens, maker->capacity, parse->count + 1);
     for (size_t i = 0; i < parse->count; i++) {
         const struct term *term = &parse->terms[i];
 
         maker->tokens[i] = (struct post_token){term_form(term), term_lemma(term), term->typed,
                                                term->morphology.class, term->role};
-        quirks |= term->quirks;
     }
     maker->analysed =
         (struct post){.raw = parse->text, .tokens = maker->tokens, .ntokens = parse->count};
-    maker->irregular =
-        (quirks & QUIRK_SPACED) != 0 || memchr(parse->text.data, '\\', parse->text.len) != NULL;
+    maker->irregular = parse->has_gaps || memchr(parse->text.data, '\\', parse->text.len) != NULL;
     if (!maker->irregular)
         return;
     arena_clear(&maker->rewritten);
@@ -104,6 +101,28 @@ static void take_tokens(struct post_maker *maker, const struct parse *parse)
     }
 }
 
+static void take_rulings(struct post_maker *maker, const struct parse *parse)
+{
+    const char *counted = parse->text.data;
+    size_t count = 0, place = 0;
+
+    for (const struct term *term = parse->terms; term < parse->terms + parse->count; term++) {
+        if (term->rule <= RULE_NEVER)
+            continue;
+        place += utf8_length(span_between(counted, term->typed.data));
+        if (term->rule != term[-1].rule || term->opens_sentence) {
+            RESERVE(maker->rulings, maker->rulings_capacity, count + 1);
+            maker->rulings[count++] =
+                (struct ruling){.start = place, .category = RULE_NAMES[term->rule]};
+        }
+        place += utf8_length(term->typed);
+        counted = span_end(term->typed);
+        maker->rulings[count - 1].end = place;
+    }
+    maker->analysed.rulings = maker->rulings;
+    maker->analysed.nrulings = count;
+}
+
 struct post *post_make(struct post_maker *maker, struct span text)
 {
     const struct parse *parse = extract(maker->extraction, text);
@@ -112,6 +131,8 @@ struct post *post_make(struct post_maker *maker, struct span text)
     size_t foreign = tally->catalogue->column_of[F_NOT_SPANISH];
 
     take_tokens(maker, parse);
+    if (maker->extraction->extractor->spanish.lexicon->has_rules)
+        take_rulings(maker, parse);
     *post = maker->analysed;
     if (parse->count == 0)
         post->note = NOTE_EMPTY;
@@ -134,6 +155,7 @@ void post_maker_close(struct post_maker *maker)
     free(maker->numbers);
     free(maker->values);
     free(maker->tokens);
+    free(maker->rulings);
     arena_free(&maker->rewritten);
     buffer_free(&maker->cleaned);
     plain_tokens_free(&maker->plain);

@@ -18,6 +18,8 @@ struct post_maker {
     float *values;
     struct post_token *tokens;
     size_t capacity;
+    struct ruling *rulings;
+    size_t rulings_capacity;
     struct arena rewritten;
     struct buffer cleaned;
     struct plain_tokens plain;

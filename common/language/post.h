@@ -8,9 +8,13 @@
 /* This many bytes may be loaded from the start of a token's word or lemma, however short. */
 enum { WORD_SLACK = 16 };
 
+/* Of a longer post, only this many are kept: the stretches with the gravest words, or without
+ * analysis the two ends. Features are counted over all of it. */
+enum { POST_MAX_TOKENS = 1 << 16 };
+
 /* None of its texts is empty or holds a space: "p u t o" is typed "p_u_t_o". */
 struct post_token {
-    struct span word;  /* in lower case and repaired; or @user, or <link> */
+    struct span word;  /* in lower case and repaired; or @user, <link>, <number> or <code> */
     struct span lemma; /* with each backslash doubled, as stored models have it */
     struct span typed;
     uint8_t tag;  /* enum word_class */
@@ -29,12 +33,20 @@ enum note { NOTE_NONE, NOTE_EMPTY, NOTE_NOT_SPANISH, NOTE_ERROR, NNOTES };
 
 extern const char *const NOTE_NAMES[NNOTES];
 
+/* Words that a rule always flags. The places are code points of the raw text, the end excluded. */
+struct ruling {
+    uint32_t start, end;
+    const char *category; /* static: "insult", "threat", "identity", "sexual" or "profanity" */
+};
+
 struct post {
     struct span raw; /* valid UTF-8 */
     const struct post_token *tokens;
     size_t ntokens;
     struct feature_row features;
     enum note note;
+    const struct ruling *rulings; /* in order */
+    size_t nrulings;
 };
 
 /* Models store these values. */

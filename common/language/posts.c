@@ -30,6 +30,8 @@ void posts_add(struct posts *posts, const struct post *post)
     copy->raw = arena_text(arena, post->raw);
     copy->tokens = tokens;
     copy->features = features;
+    if (post->nrulings > 0)
+        copy->rulings = arena_copy(arena, post->rulings, post->nrulings, sizeof *post->rulings);
 }
 
 void posts_clear(struct posts *posts)

@@ -1,23 +1,9 @@
 #!/usr/bin/env bats
 # shellcheck disable=SC2016 # awk programs
 load common
+load analysis
 
 DATA=$ROOT/tests/data
-
-# stream TEXT...: a stream with one row for each.
-stream() {
-    printf '%s\n' raw "$@"
-}
-
-# cells COLUMN TEXT...: that column for each text, on one line with | between.
-cells() {
-    stream "${@:2}" | umustats | column "$1" | paste -sd'|'
-}
-
-# analyses FIELDS TEXT: those fields of --tokens, with / inside a token and | between tokens.
-analyses() {
-    stream "$2" | umustats --tokens | tail -n +2 | cut -f"$1" | tr '\t' / | paste -sd'|'
-}
 
 # firing: the features that are not 0 in some row.
 firing() {
@@ -39,11 +25,6 @@ well_formed() {
             if (names[i] ~ /^lf\./ ? $i !~ /^-?[0-9]+(\.[0-9]+)?$/ \
                 : names[i] ~ /^tok\./ && split($i, ignored, / /) != entries) exit 1 }
         END { if (NR < 2) exit 1 }'
-}
-
-# repeated COUNT TEXT
-repeated() {
-    awk -v count="$1" -v text="$2" 'BEGIN { while (count--) printf "%s", text; print "" }'
 }
 
 # list NAME LINE...

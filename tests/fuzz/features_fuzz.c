@@ -1,8 +1,9 @@
-/* A text, through the extractor and each of its views. */
+/* A text, through the readers of markup, the extractor and each of its views. */
 #include "common/base/memory.h"
 #include "common/base/utf8.h"
 #include "common/formats/stream/post_reader.h"
 #include "common/formats/stream/post_writer.h"
+#include "common/language/text/clean.h"
 #include "common/stages/views.h"
 #include "tests/fuzz/support.h"
 
@@ -15,12 +16,34 @@ static size_t count_byte(struct span text, char byte)
     return count;
 }
 
+/* Spans are found in the raw text through this. */
+static void require_slices_in_order(const struct parse *post, struct span text)
+{
+    const char *done = text.data;
+
+    for (const struct term *term = post->terms; term < post->terms + post->count; term++) {
+        fuzz_require(term->typed.len > 0 && term->typed.data >= done);
+        done = span_end(term->typed);
+    }
+    fuzz_require(done <= span_end(text));
+}
+
+static void require_clean(struct span text)
+{
+    struct buffer cleaned = {0};
+
+    fuzz_require(clean_text(text, &cleaned));
+    fuzz_require(utf8_valid_prefix(buffer_span(&cleaned)) == cleaned.len);
+    buffer_free(&cleaned);
+}
+
 static struct buffer row_of(struct post_maker *maker, struct span text)
 {
     const struct parse *post = extract(maker->extraction, text);
     struct tally *tally = &maker->extraction->tally;
     struct buffer row = {0}, views = {0};
 
+    require_slices_in_order(post, text);
     put_token_rows(&views, SPAN("1"), post);
     fuzz_require(count_byte(buffer_span(&views), '\n') == post->count);
     put_match_rows(&views, SPAN("1"), tally);
@@ -57,6 +80,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char *text = allocate(len + TEXT_SLACK, 1);
 
     memcpy(text, data, len);
+    require_clean((struct span){text, len});
     struct buffer first = row_of(&maker, (struct span){text, len});
 
     /* Neither the cache of words nor the bytes after the text may matter. */

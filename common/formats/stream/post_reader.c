@@ -74,6 +74,7 @@ bool post_reader_open(struct post_reader *reader, const struct needs *needs,
 
     *reader = (struct post_reader){
         .post.raw = SPAN(""),
+        .rulings.column = stream_column(in, RULINGS_COLUMN),
         .plain_column = NO_COLUMN,
         .raw_column = needs->typed ? first_column(in, "raw", stream_column(in, "text")) : NO_COLUMN,
         .note_column = stream_column(in, "note"),
@@ -188,6 +189,7 @@ bool post_read_row(struct post_reader *reader, const struct stream *in, struct e
 
     post->note = note_of(reader, in);
     if (!feature_columns_read(&reader->features, in, &post->features, err)
+        || !rulings_read(&reader->rulings, in, post, err)
         || (reader->raw_column != NO_COLUMN
             && !stream_text(in, reader->raw_column, &reader->unescaped_raw, &post->raw, err)))
         return false;
@@ -205,6 +207,7 @@ bool post_read_row(struct post_reader *reader, const struct stream *in, struct e
 void post_reader_close(struct post_reader *reader)
 {
     feature_columns_free(&reader->features);
+    free(reader->rulings.items);
     free(reader->tokens);
     free(reader->entries);
     plain_tokens_free(&reader->plain);

@@ -3,6 +3,7 @@
 #define COMMON_FORMATS_STREAM_POST_READER_H
 
 #include "common/formats/stream/columns.h"
+#include "common/formats/stream/rulings.h"
 #include "common/language/plain.h"
 
 enum token_layer { LAYER_WORD, LAYER_LEMMA, LAYER_TAG, LAYER_ROLE, LAYER_TYPED, NLAYERS };
@@ -21,6 +22,7 @@ struct post_reader {
     struct post post;
 
     struct feature_columns features;
+    struct rulings_reader rulings;
     /* Any of these may be NO_COLUMN. */
     uint32_t layers[NLAYERS], plain_column, raw_column;
     uint32_t note_column, foreign_column, content_column;

@@ -36,6 +36,8 @@ void post_columns_add(struct names *columns, const struct extractor *extractor)
     names_add_all(columns, &extractor->catalogue.names);
     for (size_t i = 0; i < NLAYERS; i++)
         names_add(columns, span_of(TOKEN_COLUMNS[i]));
+    if (extractor->spanish.lexicon->has_rules)
+        names_add(columns, span_of(RULINGS_COLUMN));
 }
 
 /* Most cells are zeros, so they are written 32 at a time, and the excess is written over. */
@@ -145,4 +147,6 @@ void post_put_cells(struct buffer *out, const struct post_maker *maker)
         put_tokens(out, &maker->analysed);
     for (int layer = 0; maker->irregular && layer < NLAYERS; layer++)
         put_layer_escaped(out, &maker->analysed, layer);
+    if (maker->extraction->extractor->spanish.lexicon->has_rules)
+        rulings_put_cell(out, &maker->analysed);
 }

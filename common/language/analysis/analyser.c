@@ -2,7 +2,8 @@
 #include "common/base/memory.h"
 #include "common/language/analysis/parse.h"
 
-static struct lexicon *load_lists(struct arguments extra, struct error *err)
+static struct lexicon *load_lists(struct arguments extra, struct rules_file rules,
+                                  struct error *err)
 {
     const char **directories = allocate(extra.count + 1, sizeof *directories);
     char *ours = data_path("lexicons");
@@ -10,15 +11,15 @@ static struct lexicon *load_lists(struct arguments extra, struct error *err)
     directories[0] = ours;
     for (size_t i = 0; i < extra.count; i++)
         directories[i + 1] = extra.items[i];
-    struct lexicon *lexicon = lexicon_load(directories, extra.count + 1, err);
+    struct lexicon *lexicon = lexicon_load(directories, extra.count + 1, rules, err);
 
     free(ours);
     free(directories);
     return lexicon;
 }
 
-bool spanish_open(struct spanish *spanish, struct arguments directories, bool with_tagger,
-                  struct error *err)
+bool spanish_open(struct spanish *spanish, struct arguments directories, const char *rules,
+                  bool with_tagger, struct error *err)
 {
     char *forms = data_path("models/forms.table");
     char *tagger = data_path("models/tagger.model");
@@ -27,7 +28,9 @@ bool spanish_open(struct spanish *spanish, struct arguments directories, bool wi
 
     bool ok = dictionary_open(&spanish->dictionary, forms, err)
         && (!with_tagger || tagger_open(&spanish->tagger, tagger, err))
-        && (spanish->lexicon = load_lists(directories, err)) != NULL;
+        && (spanish->lexicon =
+                load_lists(directories, (struct rules_file){rules, &spanish->dictionary}, err))
+            != NULL;
 
     free(forms);
     free(tagger);

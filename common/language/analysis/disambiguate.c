@@ -62,18 +62,40 @@ static bool refers_to_you(const struct term *term)
     return first.person == 2 && has_class(first, CLASS(DET) | CLASS(PRON));
 }
 
-/* "Come" alone says what someone does; before "tu" or "te" it is a command. */
+/* "Ven aquí", "ve a dormir" and "sal de ahí" have nothing to do with seeing or with salt. */
+static bool sends_somewhere(const struct term *term)
+{
+    const struct term *next = term + 1;
+
+    if (term->word->spelling_len > 3 || !opens_clause(term))
+        return false;
+    if (is_spelt(term, "sal"))
+        return is_spelt(next, "de") || is_spelt(next, "del") || is_spelt(next, "a")
+            || is_spelt(next, "ya");
+    if (is_spelt(term, "ve"))
+        return is_spelt(next, "a") || is_spelt(next, "al") || is_spelt(next, "por")
+            || is_spelt(next, "y");
+    return is_spelt(term, "ven")
+        && (is_spelt(next, "conmigo") || is_spelt(next, ",") || is_spelt(next, "!")
+            || has_class(next->word->readings[0].morphology,
+                         CLASS(ADP) | CLASS(ADV) | CLASS(CCONJ)));
+}
+
+/* "Come" alone says what someone does; before "tu", "te" or "por favor" it is a command. */
 static bool is_in_command(const struct term *term)
 {
     return opens_clause(term)
         && (refers_to_you(term + 1) || (term_is_word(term + 1) && refers_to_you(term + 2))
-            || (is_spelt(term, "deja") && is_spelt(term + 1, "de")));
+            || (is_spelt(term, "deja") && is_spelt(term + 1, "de"))
+            || (is_spelt(term + 1, "por") && is_spelt(term + 2, "favor")));
 }
 
 static int merit_as_verb(const struct term *term, const struct reading *reading)
 {
     struct morphology verb = reading->morphology;
 
+    if (verb.tense == IMPERATIVE && verb.person == 2 && sends_somewhere(term))
+        return span_is(reading_lemma(term->word, reading), "ver") ? 0 : 4;
     if (verb.tense == IMPERATIVE)
         return verb.person == 2
             ? (is_in_command(term) ? 2 : 0)
@@ -142,6 +164,24 @@ static bool is_object_pronoun(const struct term *term)
         && (span_ends(pronoun, "e") || span_ends(pronoun, "s"));
 }
 
+/* A noun that only an accent would make of a verb needs a place to stand in: "el anden" and "numero
+ * de cuenta" have one, but "anden con cuidado" is right as it is. */
+static bool lacks_place_for_noun(const struct term *term)
+{
+    const struct reading *noun = choose_reading(term, CLASS(NOUN));
+
+    return noun->form_len > term->word->readings[0].form_len && opens_clause(term)
+        && term_is_word(term + 1) && !is_spelt(term + 1, "de") && !is_spelt(term + 1, "del")
+        && !may_be(term + 1, NOMINALS | CLASS(NUM));
+}
+
+/* "Pinche viejo": after a rude adjective that has no noun yet, the next word is the noun. */
+static bool follows_lone_epithet(const struct term *term)
+{
+    return (term[-1].quirks & QUIRK_RUDE) != 0 && term_is(term - 1, CLASS(ADJ))
+        && !term->opens_sentence && !term_is(term - 2, NOMINALS | VERBS | CLASS(ADV));
+}
+
 /* Cases that are common in posts and absent from newspapers. */
 static unsigned narrow_for_posts(const struct term *term, unsigned allowed)
 {
@@ -152,8 +192,13 @@ static unsigned narrow_for_posts(const struct term *term, unsigned allowed)
         allowed &= ~CLASS(PROPN);
     if ((allowed & CLASS(PRON)) != 0 && term[1].opens_sentence)
         allowed &= ~CLASS(DET);
+    if ((allowed & CLASS(NOUN)) != 0 && (allowed & CLASS(ADJ)) != 0 && follows_lone_epithet(term)
+        && (term->quirks & QUIRK_RUDE) == 0)
+        allowed &= ~CLASS(ADJ);
     if ((allowed & CLASS(VERB)) == 0 || allowed == CLASS(VERB))
         return allowed;
+    if (sends_somewhere(term) || (first.class == CLASS_VERB && lacks_place_for_noun(term)))
+        return CLASS(VERB);
     if (term_is(term - 1, CLASS(AUX)) && span_is(term_lemma(term - 1), "haber")
         && choose_reading(term, VERBS)->morphology.tense == PARTICIPLE)
         return CLASS(VERB);

@@ -1,5 +1,6 @@
 #include "common/language/analysis/disguise.h"
 
+#include "common/base/hash.h"
 #include "common/base/memory.h"
 #include "common/base/utf8.h"
 #include "common/language/spanish/sound.h"
@@ -15,7 +16,8 @@ struct index {
 
 struct rude_form {
     uint32_t rank; /* higher is likelier */
-    uint32_t same_consonants, same_sound, same_initial;
+    uint32_t same_consonants, same_sound, same_initial, same_shape;
+    bool is_loaded;
 };
 
 struct disguises {
@@ -23,7 +25,13 @@ struct disguises {
     struct rude_form *forms;
     size_t capacity;
     struct index by_consonants, by_sound, by_initial;
+    struct index by_shape; /* of the loaded forms only */
+    struct sieve ends;     /* their first and last few letters */
 };
+
+/* What the sieve holds. */
+enum end { LONG_HEAD, SHORT_HEAD, SHORT_TAIL };
+enum { LONG_END = 4, SHORT_END = 3 };
 
 /* Enough of each paradigm to cover the forms in which people swear. */
 static const struct {
@@ -76,7 +84,32 @@ static struct spelling initial_of(struct span plain)
     return spelling_from((struct span){plain.data, plain.len > 0});
 }
 
-static void add_form(struct disguises *disguises, struct span plain, uint32_t rank)
+static struct spelling shape_of(char initial, size_t len)
+{
+    return (struct spelling){.text = {initial, (char)len}, .len = 2};
+}
+
+static uint64_t hash_of_end(struct span plain, enum end end)
+{
+    uint32_t letters = 0;
+
+    if (end == LONG_HEAD)
+        letters = load_u32(plain.data);
+    else
+        memcpy(&letters, end == SHORT_HEAD ? plain.data : span_end(plain) - SHORT_END, SHORT_END);
+    return hash_mix(letters, end);
+}
+
+static void mark_loaded(struct disguises *disguises, uint32_t form, struct span plain)
+{
+    disguises->forms[form].is_loaded = true;
+    disguises->forms[form].same_shape =
+        index_add(&disguises->by_shape, shape_of(plain.data[0], plain.len), form);
+    for (enum end end = LONG_HEAD; end <= SHORT_TAIL; end++)
+        sieve_add(&disguises->ends, hash_of_end(plain, end));
+}
+
+static void add_form(struct disguises *disguises, struct span plain, uint32_t rank, bool is_loaded)
 {
     uint32_t count = disguises->plain.count;
     uint32_t form = names_add(&disguises->plain, plain);
@@ -91,6 +124,8 @@ static void add_form(struct disguises *disguises, struct span plain, uint32_t ra
     }
     if (disguises->forms[form].rank < rank)
         disguises->forms[form].rank = rank;
+    if (is_loaded && plain.len >= LONG_END && !disguises->forms[form].is_loaded)
+        mark_loaded(disguises, form, plain);
 }
 
 /* A word in many rude lists is a common one, and a listed form is likelier than a derived one. */
@@ -108,7 +143,7 @@ static void add_inflections(struct disguises *disguises, struct span plain, uint
             struct spelling form = spelling_reended(plain, strlen(PARADIGMS[i].ending), "");
 
             spelling_append(&form, span_cut(&others, ' '));
-            add_form(disguises, spelling_span(&form), rank_of(rudeness, false));
+            add_form(disguises, spelling_span(&form), rank_of(rudeness, false), true);
         }
         return;
     }
@@ -120,15 +155,17 @@ struct disguises *disguises_new(const struct lexicon *lexicon)
 
     for (uint32_t symbol = 0; symbol < lexicon->words.count; symbol++) {
         uint32_t rudeness = lexicon->symbols[symbol].rudeness;
+        bool is_loaded = rudeness >= RUDE_ENTRY || lexicon->symbols[symbol].is_guarded;
 
+        rudeness += rudeness == 0 && is_loaded;
         if (rudeness == 0 || lexicon->symbols[symbol].respelling != NO_SYMBOL)
             continue;
         struct spelling plain = unaccented(names_get(&lexicon->words, symbol));
 
         if (plain.len < (rudeness >= RUDE_ENTRY ? 3 : 4))
             continue;
-        add_form(disguises, spelling_span(&plain), rank_of(rudeness, true));
-        if (rudeness >= RUDE_ENTRY)
+        add_form(disguises, spelling_span(&plain), rank_of(rudeness, true), is_loaded);
+        if (is_loaded && lexicon->symbols[symbol].is_lemma)
             add_inflections(disguises, spelling_span(&plain), rudeness);
     }
     return disguises;
@@ -149,6 +186,7 @@ void disguises_free(struct disguises *disguises)
     index_free(&disguises->by_consonants);
     index_free(&disguises->by_sound);
     index_free(&disguises->by_initial);
+    index_free(&disguises->by_shape);
     free(disguises);
 }
 
@@ -176,7 +214,8 @@ bool undo_respelling(const struct disguises *disguises, struct span typed, struc
 
     for (uint32_t form = index_find(&disguises->by_sound, sound_of(typed)); form != NO_FORM;
          form = disguises->forms[form].same_sound)
-        if (disguises->forms[form].rank >= rank_of(RUDE_ENTRY, false))
+        if (disguises->forms[form].rank >= rank_of(RUDE_ENTRY, false)
+            || disguises->forms[form].is_loaded)
             consider(&best, form, disguises->forms[form].rank);
     return conclude(disguises, best, meant);
 }
@@ -280,6 +319,85 @@ bool undo_dropped_vowels(const struct disguises *disguises, struct span typed,
             consider(&best, form, rank + 4 * (SPELLING_MAX - plain.len));
     }
     return conclude(disguises, best, meant);
+}
+
+static size_t common_start(struct span a, struct span b)
+{
+    size_t len = 0;
+
+    while (len < a.len && len < b.len && a.data[len] == b.data[len])
+        len++;
+    return len;
+}
+
+/* plain is as long as typed, or a letter longer. */
+static bool is_slip_for(struct span typed, struct span plain)
+{
+    size_t same = common_start(typed, plain);
+
+    if (plain.len > typed.len)
+        return span_equal(span_after(typed, same), span_after(plain, same + 1));
+    return same + 1 < typed.len && typed.data[same] == plain.data[same + 1]
+        && typed.data[same + 1] == plain.data[same]
+        && span_equal(span_after(typed, same + 2), span_after(plain, same + 2));
+}
+
+static void consider_slips(const struct disguises *disguises, struct span typed,
+                           struct spelling shape, struct best *best)
+{
+    /* A short word resembles many by chance, so what it is taken for must be a form that a list
+     * has, or a word of two rude lists. */
+    bool is_short = typed.len < 6;
+
+    for (uint32_t form = index_find(&disguises->by_shape, shape); form != NO_FORM;
+         form = disguises->forms[form].same_shape)
+        if ((!is_short || disguises->forms[form].rank % 2 != 0
+             || disguises->forms[form].rank >= rank_of(2 * RUDE_ENTRY, false))
+            && is_slip_for(typed, names_get(&disguises->plain, form)))
+            consider(best, form, disguises->forms[form].rank);
+}
+
+bool undo_slip(const struct disguises *disguises, struct span typed, struct spelling *meant)
+{
+    struct spelling bare = unaccented(typed);
+    struct best best = {0};
+
+    typed = spelling_span(&bare);
+    if (typed.len < LONG_END || (typed.len == LONG_END && typed.data[1] == typed.data[2]))
+        return false; /* "moon" is no "mono" */
+    consider_slips(disguises, typed, shape_of(typed.data[0], typed.len), &best);
+    if (typed.len > LONG_END) {
+        consider_slips(disguises, typed, shape_of(typed.data[1], typed.len), &best);
+        consider_slips(disguises, typed, shape_of(typed.data[0], typed.len + 1), &best);
+    }
+    return conclude(disguises, best, meant);
+}
+
+bool is_loaded_form(const struct disguises *disguises, struct span plain)
+{
+    if (plain.len < LONG_END || !sieve_passes(&disguises->ends, hash_of_end(plain, LONG_HEAD)))
+        return false;
+    uint32_t form = names_find(&disguises->plain, plain);
+
+    return form != NAME_MISSING && disguises->forms[form].is_loaded;
+}
+
+bool holds_loaded_form(const struct disguises *disguises, struct span plain)
+{
+    for (; plain.len >= LONG_END; plain = span_after(plain, 1)) {
+        if (!sieve_passes(&disguises->ends, hash_of_end(plain, LONG_HEAD)))
+            continue;
+        for (size_t len = LONG_END; len <= plain.len; len++)
+            if (is_loaded_form(disguises, (struct span){plain.data, len}))
+                return true;
+    }
+    return false;
+}
+
+bool may_be_fragment(const struct disguises *disguises, struct span plain)
+{
+    return plain.len < SHORT_END || sieve_passes(&disguises->ends, hash_of_end(plain, SHORT_HEAD))
+        || sieve_passes(&disguises->ends, hash_of_end(plain, SHORT_TAIL));
 }
 
 bool read_signs(struct span typed, unsigned reading, struct spelling *meant)

@@ -5,7 +5,8 @@
 
 #include "common/language/lexicon/lexicon.h"
 
-/* The common forms of every word in the rude lists, indexed three ways. */
+/* The common forms of every word in the rude lists, indexed several ways. A form is loaded if it
+ * is rude by itself, and not only in a phrase, or if it is in cues/guarded. */
 struct disguises;
 
 struct disguises *disguises_new(const struct lexicon *lexicon);
@@ -24,6 +25,16 @@ bool undo_masks(const struct disguises *disguises, struct span typed, struct spe
 /* "pndjo", "stupida" */
 bool undo_dropped_vowels(const struct disguises *disguises, struct span typed,
                          struct spelling *meant);
+
+/* Two letters swapped or one left out: "pendjeo", "idiota" as "idioa". Only of loaded forms. */
+bool undo_slip(const struct disguises *disguises, struct span typed, struct spelling *meant);
+
+/* These take unaccented text. */
+bool is_loaded_form(const struct disguises *disguises, struct span plain);
+bool holds_loaded_form(const struct disguises *disguises, struct span plain);
+
+/* Whether a loaded form may start or end so. Errs towards yes. */
+bool may_be_fragment(const struct disguises *disguises, struct span plain);
 
 /* No vowel inside; a last one may stay, to show the gender: "pndja". */
 bool is_unpronounceable(struct span word);

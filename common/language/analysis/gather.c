@@ -23,7 +23,31 @@ struct gatherer {
     struct analyser *analyser;
     struct word_key keys[32];
     size_t nkeys;
+    unsigned hints; /* of all the words */
 };
+
+/* The repairs that may be mistaken. */
+#define GUESSES (QUIRK_VOWELS | QUIRK_CONFUSIONS | QUIRK_STRETCHED | QUIRK_SLIP)
+
+static bool is_meant_as_typed(const struct term *term)
+{
+    const struct word *word = term->word;
+    struct typing typing = term->typing;
+
+    /* "TNT" is initials and "3 pts" a score; elsewhere they would be rude words. */
+    if ((word->quirks & QUIRK_VOWELS) != 0 && word->spelling_len <= 3)
+        return (typing.capitals > 1 && term[-1].typing.capitals <= 1)
+            || term[-1].kind == TOKEN_NUMBER;
+    /* A capital inside a sentence marks a name, "Jeff Bezos", unless the likeness is too close for
+     * chance. */
+    if (typing.capitals != 1 || !typing.opens_with_capital || term->kind != TOKEN_WORD
+        || term[-1].kind != TOKEN_WORD || term->opens_sentence)
+        return false;
+    if (word->cuts != 0)
+        return word->spelling_len < 12;
+    return (word->quirks & QUIRK_RUDE) == 0
+        || ((word->quirks & QUIRK_SLIP) != 0 && word->spelling_len < 7);
+}
 
 static void look_up_batch(struct gatherer *gatherer)
 {
@@ -36,15 +60,14 @@ static void look_up_batch(struct gatherer *gatherer)
     for (struct word_key *key = gatherer->keys; key < gatherer->keys + gatherer->nkeys;
          key++, term++) {
         term->word = word_cache_find(cache, key);
-        /* "TNT" is initials and "3 pts" a score; elsewhere they would be rude words. */
-        if ((term->word->quirks & QUIRK_VOWELS) != 0 && key->spelling.len <= 3
-            && ((term->typing.capitals > 1 && term[-1].typing.capitals <= 1)
-                || term[-1].kind == TOKEN_NUMBER)) {
+        if (((term->word->quirks & GUESSES) != 0 || term->word->cuts != 0)
+            && is_meant_as_typed(term)) {
             key->literal = true;
             term->word = word_cache_find(cache, key);
         }
         term->reading = term->word->readings;
         term->quirks |= term->word->quirks;
+        gatherer->hints |= term->word->hints;
     }
     gatherer->nkeys = 0;
 }
@@ -90,14 +113,24 @@ ALWAYS_INLINE struct term *add_term(struct gatherer *gatherer, const struct toke
     return term;
 }
 
-static bool is_capital(char byte)
+struct term *append_term(struct analyser *analyser, const struct token *token)
 {
-    return byte >= 'A' && byte <= 'Z';
+    struct gatherer gatherer = {.analyser = analyser};
+    struct term *term = add_term(&gatherer, token);
+
+    look_up_batch(&gatherer);
+    return term;
 }
 
-static bool is_small(char byte)
+/* Latin-1's capitals follow the byte 0xC3 with one below 0xA0. */
+static bool starts_capital(const char *at)
 {
-    return (byte >= 'a' && byte <= 'z') || (unsigned char)byte >= 0x80;
+    return (*at >= 'A' && *at <= 'Z') || (*at == '\xC3' && (unsigned char)at[1] < 0xA0);
+}
+
+static bool follows_small(const char *at)
+{
+    return (at[-1] >= 'a' && at[-1] <= 'z') || ((at[-1] & 0x80) != 0 && !starts_capital(at - 2));
 }
 
 /* #FueraPendejo is two words; the first keeps the sign, and so counts as the hashtag. */
@@ -107,7 +140,7 @@ static void add_hashtag(struct gatherer *gatherer, const struct token *hashtag)
     const char *end = span_end(hashtag->text);
 
     for (const char *at = piece.text.data + 2; at < end; at++) {
-        if (is_capital(*at) && is_small(at[-1])) {
+        if (starts_capital(at) && follows_small(at)) {
             piece.text = span_between(piece.text.data, at);
             add_term(gatherer, &piece);
             piece = (struct token){.text.data = at, .kind = TOKEN_WORD};
@@ -203,18 +236,6 @@ static bool may_be_scattered(const struct token *token)
     return all_short | (span_end(token->text) + 1 == token[2].text.data);
 }
 
-/* Twitter's API writes "&gt;" for ">", and corpora keep it. NULL for any other tokens. */
-static const char *escaped_sign(const struct token *token)
-{
-    static const char *const signs[][2] = {{"gt", ">"}, {"lt", "<"}, {"amp", "&"}, {"quot", "\""}};
-
-    if (span_is(token[2].text, ";") && touches_next(token) && touches_next(token + 1))
-        for (size_t i = 0; i < COUNT_OF(signs); i++)
-            if (span_is(token[1].text, signs[i][0]))
-                return signs[i][1];
-    return NULL;
-}
-
 /* Adds the term that starts at `token`, and returns its last token. */
 ALWAYS_INLINE const struct token *add_next(struct gatherer *gatherer, const struct token *token,
                                            const struct token *end)
@@ -222,12 +243,6 @@ ALWAYS_INLINE const struct token *add_next(struct gatherer *gatherer, const stru
     if (token->kind == TOKEN_HASHTAG) {
         add_hashtag(gatherer, token);
         return token;
-    }
-    if (token->text.data[0] == '&' && end - token > 2 && escaped_sign(token) != NULL) {
-        struct token sign = {span_of(escaped_sign(token)), token->kind, token->starts_line};
-
-        add_term(gatherer, &sign)->typed = span_between(token->text.data, span_end(token[2].text));
-        return token + 2;
     }
     if (end - token > 2 && may_be_scattered(token) && next_piece(token, end) != NULL) {
         struct scattered found = find_scattered(&gatherer->analyser->cache.resolver, token, end);
@@ -238,11 +253,35 @@ ALWAYS_INLINE const struct token *add_next(struct gatherer *gatherer, const stru
 
             term->typed = span_between(token->text.data, span_end(found.last->text));
             term->quirks |= QUIRK_SPACED;
+            gatherer->analyser->post.has_gaps = true;
             return found.last;
         }
     }
     add_term(gatherer, token);
     return token;
+}
+
+static bool is_initial(const struct term *term)
+{
+    return term->kind == TOKEN_WORD && term->word->spelling_len == 1;
+}
+
+/* "Dr. Pérez", "EE. UU. anunció", "J. Ruiz", "3 p. m. en punto"; but "en EE. UU. Luego". */
+static bool only_abbreviates(const struct term *mark)
+{
+    const struct term *word = mark - 1, *next = mark + 1;
+
+    if (((word->word->hints & HINT_ABBREVIATION) == 0 && !is_initial(word))
+        || !span_is(mark->typed, ".") || !term_is_word(next))
+        return false;
+    struct morphology first = next->word->readings[0].morphology;
+    bool opens_like_sentence = next->typing.opens_with_capital && next->typing.has_small_letters
+        && !first.rare && !has_class(first, NOMINALS);
+
+    return is_initial(next)
+        || (!opens_like_sentence
+            && (!is_initial(word) || word->typing.opens_with_capital
+                || span_is(word[-1].typed, ".")));
 }
 
 /* A sentence keeps the marks, emoji, mentions and links that trail it. */
@@ -260,7 +299,8 @@ static void mark_sentences(struct parse *post)
             !span_starts(term->typed, "¿") && !span_starts(term->typed, "¡") && term > post->terms;
 
         term->opens_sentence |= ended && !trails;
-        ended = (ended && !term->opens_sentence) || term_ends_sentence(term);
+        ended = (ended && !term->opens_sentence)
+            || (term_ends_sentence(term) && !only_abbreviates(term));
     }
 }
 
@@ -272,19 +312,28 @@ VECTORISED static void add_terms(struct gatherer *gatherer, const struct tokens 
     look_up_batch(gatherer);
 }
 
+static void close_terms(struct analyser *analyser)
+{
+    analyser->post.terms = analyser->room + 1;
+    analyser->post.terms[analyser->post.count] = BOUNDARY;
+}
+
 void gather_terms(struct analyser *analyser, struct span text)
 {
     struct parse *post = &analyser->post;
     struct gatherer gatherer;
 
     gatherer.analyser = analyser;
-    gatherer.nkeys = 0;
+    gatherer.nkeys = gatherer.hints = 0;
     tokenize(text, &analyser->tokens);
     RESERVE(analyser->room, analyser->capacity, analyser->tokens.count + 2);
     *post = (struct parse){.text = text, .serial = post->serial % UINT32_MAX + 1};
     analyser->room[0] = BOUNDARY;
     add_terms(&gatherer, &analyser->tokens);
-    post->terms = analyser->room + 1;
-    post->terms[post->count] = BOUNDARY;
+    close_terms(analyser);
+    if ((gatherer.hints & ~HINT_ABBREVIATION) != 0) {
+        regroup_terms(analyser);
+        close_terms(analyser);
+    }
     mark_sentences(post);
 }

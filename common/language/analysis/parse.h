@@ -3,8 +3,16 @@
 #define COMMON_LANGUAGE_ANALYSIS_PARSE_H
 
 #include "common/language/analysis/word_cache.h"
+#include "common/language/text/visible.h"
 
 enum { TEXT_SLACK = 64 };
+
+/* Whose words they are. */
+enum voice {
+    VOICE_OWN,
+    VOICE_REPORTED, /* "dicen que ..." */
+    VOICE_QUOTED,   /* word for word */
+};
 
 /* A token in its place. */
 struct term {
@@ -19,8 +27,10 @@ struct term {
 
     /* Left for common/features to fill. */
     uint8_t role;
-    bool excused;    /* an insult inside a harmless idiom */
-    uint64_t traits; /* of the lists that it is in, alone or as part of a phrase */
+    uint8_t voice;
+    uint8_t rule, rule_length; /* the enum rule that covers it, and how many terms that has */
+    bool excused;              /* an insult inside a harmless idiom */
+    uint64_t traits;           /* of the lists that it is in, alone or as part of a phrase */
 };
 
 struct parse {
@@ -28,7 +38,9 @@ struct parse {
     /* terms[-1] and terms[count] are there too, as boundaries: blank words of class PUNCT. */
     struct term *terms;
     size_t count;
-    uint32_t serial; /* differs from every word's last_post at first */
+    bool has_gaps;         /* the typed text of some term may hold white space */
+    bool knows_quotations; /* the terms inside quotation marks have been given their voice */
+    uint32_t serial;       /* differs from every word's last_post at first */
 };
 
 /* What is known of Spanish. Once open it never changes, so threads share it. */
@@ -40,8 +52,8 @@ struct spanish {
 
 /* Loads our own lists and then those in `directories`, and maps the table of forms. Without a
  * tagger, which only its trainer can do without, terms are left unread. */
-MUST_USE bool spanish_open(struct spanish *spanish, struct arguments directories, bool with_tagger,
-                           struct error *err);
+MUST_USE bool spanish_open(struct spanish *spanish, struct arguments directories, const char *rules,
+                           bool with_tagger, struct error *err);
 
 /* Accepts a zeroed struct, and one that failed to open. */
 void spanish_close(struct spanish *spanish);
@@ -68,6 +80,12 @@ struct parse *analyse(struct analyser *analyser, struct span text);
 
 /* Makes a term of each token, but joins the letters of "p u t o" and splits #CamelCase. */
 void gather_terms(struct analyser *analyser, struct span text);
+
+/* Adds one term after the others, which may move. */
+struct term *append_term(struct analyser *analyser, const struct token *token);
+
+/* Parts words that were run together, and joins fragments and groups of figures. */
+void regroup_terms(struct analyser *analyser);
 
 /* Chooses each term's reading. */
 void disambiguate(const struct tagger *tagger, struct parse *post);

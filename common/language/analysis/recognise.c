@@ -97,7 +97,7 @@ static void keep(struct analyses *out, const struct analysis *analysis)
 /* "estas" may be "estás" typed in haste: the tagger gets the classes that only an accent adds. */
 static void add_accented_twins(const struct candidate *candidate, struct analyses *out)
 {
-    /* Offered "té" for "te", the tagger takes it far too often. */
+    /* Offered "té" for "te" the tagger takes it far too often. */
     unsigned classes = CLASS(PROPN) | (out->items[0].morphology.class == CLASS_PRON) * CLASS(NOUN);
 
     for (size_t i = 0; i < out->count; i++)
@@ -108,7 +108,11 @@ static void add_accented_twins(const struct candidate *candidate, struct analyse
          i++) {
         const struct analysis *twin = &candidate->alike.items[i];
 
-        if (!has_class(twin->morphology, classes) && !twin->morphology.rare
+        /* Nor is "noticias" ever meant for the verb "noticías". */
+        bool is_far_fetched = out->items[0].morphology.class == CLASS_NOUN
+            && twin->morphology.tense == PRESENT && out->items[0].form.len > 5;
+
+        if (!has_class(twin->morphology, classes) && !twin->morphology.rare && !is_far_fetched
             && differs_by_accents(candidate, twin))
             keep(out, twin);
     }
@@ -228,6 +232,24 @@ static bool as_vos(const struct candidate *candidate, struct resolution *result)
     return result->analyses.count > 0;
 }
 
+/* A listed word is likelier than a form that the dictionary only guesses at: "maria" is "María"
+ * before it is "mariá". */
+static bool as_listed_with_accents(const struct resolver *resolver,
+                                   const struct candidate *candidate, struct resolution *result)
+{
+    uint32_t symbol =
+        lexicon_symbol_unaccented(resolver->lexicon, spelling_span(&candidate->plain));
+
+    if (symbol == NO_SYMBOL)
+        return false;
+    struct candidate accented = *candidate;
+
+    accented.is_listed = true;
+    accented.word = names_get(&resolver->lexicon->words, symbol);
+    result->analyses.count = 0;
+    return as_written(resolver, &accented, result) || as_listed(&accented, result);
+}
+
 static bool as_misaccented(const struct resolver *resolver, const struct candidate *candidate,
                            struct resolution *result)
 {
@@ -236,17 +258,10 @@ static bool as_misaccented(const struct resolver *resolver, const struct candida
     for (size_t i = 0; i < candidate->alike.count; i++)
         if (differs_by_accents(candidate, &candidate->alike.items[i]))
             keep(out, &candidate->alike.items[i]);
-    if (out->count == 0) {
-        uint32_t symbol =
-            lexicon_symbol_unaccented(resolver->lexicon, spelling_span(&candidate->plain));
-
-        if (symbol == NO_SYMBOL)
-            return false;
-        struct candidate accented = *candidate;
-
-        accented.is_listed = true;
-        accented.word = names_get(&resolver->lexicon->words, symbol);
-        as_listed(&accented, result);
+    if (!has_sure_analysis(out) && !as_listed_with_accents(resolver, candidate, result)
+        && (out->count == 0 || (candidate->word.len <= 3 && out->items[0].morphology.rare))) {
+        out->count = 0;
+        return false;
     }
     result->quirks |= QUIRK_ACCENT;
     return true;
@@ -270,4 +285,29 @@ bool recognise_word(const struct resolver *resolver, struct span word, struct re
     return as_written(resolver, &candidate, result) || as_laughter(word, result)
         || as_listed(&candidate, result) || as_vos(&candidate, result)
         || as_misaccented(resolver, &candidate, result) || as_inflected(&candidate, result);
+}
+
+static bool is_guarded(const struct lexicon *lexicon, const struct spelling *word)
+{
+    uint32_t symbol = lexicon_symbol(lexicon, spelling_span(word));
+
+    return symbol != NO_SYMBOL && lexicon->symbols[symbol].is_guarded;
+}
+
+bool reads_as_loaded(const struct lexicon *lexicon, const struct analyses *analyses)
+{
+    const struct analysis *first = &analyses->items[0];
+
+    return reads_as_rude(lexicon, analyses) || is_rude_word(lexicon, &first->form)
+        || is_guarded(lexicon, &first->form) || is_guarded(lexicon, &first->lemma);
+}
+
+bool is_loaded_word(const struct resolver *resolver, const struct disguises *disguises,
+                    struct span plain)
+{
+    struct resolution found;
+
+    found.quirks = found.analyses.count = 0;
+    return is_loaded_form(disguises, plain) && recognise_word(resolver, plain, &found)
+        && reads_as_loaded(resolver->lexicon, &found.analyses);
 }

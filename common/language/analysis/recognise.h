@@ -23,6 +23,14 @@ bool has_sure_analysis(const struct analyses *analyses);
 /* Whether the likeliest analysis is an entry of a rude list. */
 bool reads_as_rude(const struct lexicon *lexicon, const struct analyses *analyses);
 
+/* Whether the likeliest analysis is rude or guarded. */
+bool reads_as_loaded(const struct lexicon *lexicon, const struct analyses *analyses);
+
+/* Whether a form that the index of disguises calls loaded is truly read so. The index guesses at
+ * inflections, and has "meca" from the insult "meco". */
+bool is_loaded_word(const struct resolver *resolver, const struct disguises *disguises,
+                    struct span plain);
+
 void add_guessed_analysis(struct span word, struct analyses *analyses);
 
 #endif

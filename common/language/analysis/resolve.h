@@ -24,10 +24,21 @@ enum quirk {
     QUIRK_VOWELS = 1 << 15,
     QUIRK_RESPELLED = 1 << 16, /* by an entry such as "wey = güey" */
     QUIRK_RUDE = 1 << 17,
+    QUIRK_SLIP = 1 << 18,      /* letters swapped or left out */
+    QUIRK_INCLUSIVE = 1 << 19, /* "amig@s", "todxs", "amigues" */
     /* These belong to one occurrence of a word, not to its spelling. */
-    QUIRK_SPACED = 1 << 18,
-    QUIRK_LOOK_ALIKES = 1 << 19,
-    QUIRK_INVISIBLES = 1 << 20,
+    QUIRK_SPACED = 1 << 20,
+    QUIRK_LOOK_ALIKES = 1 << 21,
+    QUIRK_INVISIBLES = 1 << 22,
+    QUIRK_CUT = 1 << 23, /* out of words that were run together */
+};
+
+/* What may bear on how the tokens around a word are grouped. */
+enum hint {
+    HINT_FRAGMENT = 1 << 0, /* it is no common word, and may be part of a loaded one */
+    HINT_RUN_TOGETHER = 1 << 1,
+    HINT_FIGURE = 1 << 2,
+    HINT_ABBREVIATION = 1 << 3,
 };
 
 struct resolver {
@@ -37,7 +48,8 @@ struct resolver {
 };
 
 struct resolution {
-    unsigned quirks;
+    unsigned quirks, hints;
+    uint64_t cuts;            /* as find_cuts gives them */
     struct analyses analyses; /* at least one */
 };
 
@@ -49,6 +61,9 @@ enum familiarity { UNFAMILIAR, FAMILIAR, RUDE_WORD };
 
 /* A quick look, for deciding whether scattered letters spell anything. */
 enum familiarity resolver_glance(struct resolver *resolver, struct span word);
+
+/* Whether the word is a loaded form, accents aside. */
+bool resolver_finds_loaded(struct resolver *resolver, struct span word);
 
 /* The singular of a noun or adjective, in its own gender: "perras" gives "perra". */
 struct spelling singular_of(struct span form, struct morphology morphology);

@@ -141,7 +141,9 @@ static unsigned draft_other(struct draft *draft, struct span spelling, enum toke
         [TOKEN_EMOTICON] = CLASS_EMOJI, [TOKEN_PUNCTUATION] = CLASS_PUNCT,
         [TOKEN_SYMBOL] = CLASS_SYM};
 
-    add_reading(draft, spelling, kind == TOKEN_NUMBER ? SPAN("<number>") : spelling,
+    struct span lemma = kind == TOKEN_NUMBER ? SPAN("<number>") : spelling;
+
+    add_reading(draft, count_digits(spelling) < PRIVATE_DIGITS ? spelling : lemma, lemma,
                 (struct morphology){.class = class_of[kind]});
     clues->profile = (uint32_t)hash_mix(draft->classes, 0);
     return draft->classes;
@@ -163,13 +165,18 @@ static uint32_t make_word(struct word_cache *cache, const struct word_key *key)
 
         resolve_word(&cache->resolver, spelling, key->literal, &resolution);
         head.classes = draft_word(&draft, &resolution, &head.clues);
+        head.hints = resolution.hints;
+        head.cuts = resolution.cuts;
         /* Hashtags are run together and unaccented by custom. */
         head.quirks = resolution.quirks
             & (kind == TOKEN_HASHTAG ? ~(QUIRK_ACCENT | QUIRK_JOINED | QUIRK_UNKNOWN) : ~0);
     } else {
         head.classes = draft_other(&draft, spelling, kind, &head.clues);
+        head.hints = kind == TOKEN_NUMBER ? HINT_FIGURE : 0;
     }
-    struct span form = {draft.text + draft.readings[0].form_at, draft.readings[0].form_len};
+    struct span form = kind == TOKEN_NUMBER
+        ? spelling
+        : (struct span){draft.text + draft.readings[0].form_at, draft.readings[0].form_len};
 
     head.clues.form = (uint32_t)hash_span(kind == TOKEN_NUMBER ? SPAN("0") : form);
     head.clues.ending = (uint32_t)hash_span(span_after(form, form.len > 3 ? form.len - 3 : 0));

@@ -19,11 +19,13 @@ enum { WORD_TEXT_SLACK = 32 };
 
 struct word {
     struct reading *readings; /* likeliest first; one for each of `classes`, and for PROPN */
+    uint64_t cuts;            /* as find_cuts gives them */
     struct word_clues clues;
     uint32_t classes; /* those that the tagger may give it in lower case */
     uint32_t quirks;
     uint32_t last_post; /* for counting distinct words */
     uint8_t kind;       /* enum token_kind */
+    uint8_t hints;
     bool literal;
     uint8_t nreadings;
     uint8_t letters, syllables;

@@ -6,6 +6,7 @@
 
 struct extractor_options {
     struct arguments directories; /* of word lists, besides our own */
+    const char *rules;            /* a file, as in bronca-rules(5), or NULL */
     struct selection selection;
     bool keeps_matches;
     size_t nthreads; /* that will use it; 0: one a core */
@@ -28,6 +29,7 @@ void extractor_close(struct extractor *extractor);
 /* One thread's use of an extractor. */
 struct extraction {
     const struct extractor *extractor;
+    struct visible visible;
     struct analyser analyser;
     struct phrases phrases;
     struct tally tally;
@@ -39,7 +41,7 @@ struct extraction *extraction_new(const struct extractor *extractor);
 void extraction_free(struct extraction *extraction);
 
 /* Fills the tally, which tally_measure must empty before the next call. The parse is valid until
- * that call. */
-const struct parse *extract(struct extraction *extraction, struct span text);
+ * that call. It has at most POST_MAX_TOKENS terms, typed as the raw text has them, in order. */
+const struct parse *extract(struct extraction *extraction, struct span raw);
 
 #endif

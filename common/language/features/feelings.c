@@ -14,7 +14,8 @@ static enum role role_of(const struct term *term)
         | (uint64_t)is_about_me(term->morphology) << (ROLE_ME - ROLE_THREAT);
 
     /* "Tu puta madre" is part of the command in "chinga tu puta madre". */
-    if (term->role != ROLE_NONE && !term_has(term, 2 * TRAIT(DEHUMANISING) - 1))
+    if (term->role != ROLE_NONE
+        && (term->role >= ROLE_HOSTILE_NEGATED || !term_has(term, 2 * TRAIT(DEHUMANISING) - 1)))
         return term->role;
     return reasons != 0 ? ROLE_THREAT + __builtin_ctzll(reasons) : ROLE_NONE;
 }
@@ -47,16 +48,14 @@ static int polarity_of(struct tally *tally, const struct term *term)
     return negative ? 1 : -1;
 }
 
-static void count_polarity(struct tally *tally, const struct parse *post)
+static void add_polarity(struct tally *tally, struct feelings *feelings, const struct parse *post)
 {
-    long sum = 0, lowest = 0, highest = 0, faces = 0, face_sum = 0;
-
     for (const struct term *term = post->terms; term < post->terms + post->count; term++) {
         const uint64_t polar = TRAIT(POSITIVE) | TRAIT(NEGATIVE);
 
         if (term_is(term, CLASS(EMOJI))) {
-            faces++;
-            face_sum +=
+            feelings->faces++;
+            feelings->face_polarity +=
                 term_has(term, TRAIT(POSITIVE_EMOJI)) - term_has(term, TRAIT(NEGATIVE_EMOJI));
         }
         /* The words of a phrase share its polarity, and count as one. */
@@ -64,42 +63,30 @@ static void count_polarity(struct tally *tally, const struct parse *post)
             continue;
         long polarity = polarity_of(tally, term);
 
-        sum += polarity;
-        lowest = polarity < lowest ? polarity : lowest;
-        highest = polarity > highest ? polarity : highest;
+        feelings->polarity += polarity;
+        feelings->lowest = polarity < feelings->lowest ? polarity : feelings->lowest;
+        feelings->highest = polarity > feelings->highest ? polarity : feelings->highest;
     }
-    if (lowest < highest) {
-        tally_set_value(tally, F_POLARITY_SUM, (double)sum);
-        tally_set_value(tally, F_POLARITY_MINIMUM, (double)lowest);
-        tally_set_value(tally, F_POLARITY_MAXIMUM, (double)highest);
-    }
-    if (face_sum != 0)
-        tally_set_value(tally, F_POLARITY_EMOJI, (double)face_sum / (double)faces);
 }
 
-static void count_positions(struct tally *tally, const struct parse *post)
+static void add_positions(struct tally *tally, struct feelings *feelings, const struct parse *post)
 {
-    const struct term *first_word = NULL, *last_word = NULL;
-    size_t run = 0, longest = 0;
+    size_t run = 0;
 
     for (const struct term *term = post->terms; term < post->terms + post->count; term++) {
         if (!term_is_word(term))
             continue;
-        first_word = first_word != NULL ? first_word : term;
-        last_word = term;
         run = insults_someone(term) ? run + 1 : 0;
-        longest = run > longest ? run : longest;
+        if (run > 0 && !feelings->has_words)
+            tally_term(tally, F_POSITION_OPENS, term);
+        feelings->has_words = true;
+        feelings->closing_insult = run > 0 ? term : NULL;
+        feelings->longest_run = run > feelings->longest_run ? run : feelings->longest_run;
     }
-    tally_add(tally, F_POSITION_LONGEST_RUN, longest);
-    if (first_word != NULL && insults_someone(first_word))
-        tally_term(tally, F_POSITION_OPENS, first_word);
-    if (last_word != NULL && insults_someone(last_word))
-        tally_term(tally, F_POSITION_ENDS, last_word);
 }
 
-void count_feelings(struct tally *tally, struct parse *post)
+void count_feelings(struct tally *tally, struct feelings *feelings, struct parse *post)
 {
-    size_t longest_laugh = 0;
     bool insults = false;
 
     for (struct term *term = post->terms; term < post->terms + post->count; term++) {
@@ -107,16 +94,35 @@ void count_feelings(struct tally *tally, struct parse *post)
         insults |= insults_someone(term);
         if ((term->quirks & QUIRK_LAUGHTER) != 0) {
             tally_term(tally, F_LAUGHTER, term);
-            longest_laugh = term->typed.len > longest_laugh ? term->typed.len : longest_laugh;
+            if (term->typed.len > feelings->longest_laugh)
+                feelings->longest_laugh = term->typed.len;
         }
     }
-    if (longest_laugh > 0) {
-        tally_add(tally, F_LAUGHTER_LENGTH, longest_laugh);
-        tally_add(tally, F_LAUGHTER_WITH_INSULT, insults);
-    }
+    feelings->closing_insult = NULL;
     if (insults)
-        count_positions(tally, post);
-    count_polarity(tally, post);
+        add_positions(tally, feelings, post);
+    feelings->has_words |= post->count > 0;
+    add_polarity(tally, feelings, post);
+}
+
+void finish_feelings(struct tally *tally, const struct feelings *feelings)
+{
+    if (feelings->longest_laugh > 0) {
+        tally_add(tally, F_LAUGHTER_LENGTH, feelings->longest_laugh);
+        tally_add(tally, F_LAUGHTER_WITH_INSULT, feelings->longest_run > 0);
+    }
+    if (feelings->longest_run > 0)
+        tally_add(tally, F_POSITION_LONGEST_RUN, feelings->longest_run);
+    if (feelings->closing_insult != NULL)
+        tally_term(tally, F_POSITION_ENDS, feelings->closing_insult);
+    if (feelings->lowest < feelings->highest) {
+        tally_set_value(tally, F_POLARITY_SUM, (double)feelings->polarity);
+        tally_set_value(tally, F_POLARITY_MINIMUM, (double)feelings->lowest);
+        tally_set_value(tally, F_POLARITY_MAXIMUM, (double)feelings->highest);
+    }
+    if (feelings->face_polarity != 0)
+        tally_set_value(tally, F_POLARITY_EMOJI,
+                        (double)feelings->face_polarity / (double)feelings->faces);
 }
 
 /* "Golpearte", "te golpeo", "te voy a golpear". */

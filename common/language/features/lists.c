@@ -79,6 +79,39 @@ static void find_phrases_from(struct walk *walk, const struct parse *post)
     }
 }
 
+static bool overlaps_harmless(const struct phrase *phrase, const struct parse *post)
+{
+    for (size_t i = phrase->first; i <= phrase->last; i++)
+        if ((post->terms[i].traits & TRAIT(HARMLESS)) != 0)
+            return true;
+    return false;
+}
+
+/* "Te voy a matar a besos" has no threat in it, and no violence. */
+static void drop_playful(struct phrases *phrases, const struct lexicon *lexicon, struct parse *post)
+{
+    const uint64_t grave = TRAIT(THREAT) | TRAIT(VIOLENCE);
+    size_t kept = 0;
+    bool found = false;
+
+    for (size_t n = 0; n < phrases->count; n++) {
+        const struct phrase *phrase = &phrases->items[n];
+
+        if ((lexicon->lists[phrase->list].traits & TRAIT(HARMLESS)) == 0)
+            continue;
+        found = true;
+        for (size_t i = phrase->first; i <= phrase->last; i++)
+            post->terms[i].traits = (post->terms[i].traits & ~grave) | TRAIT(HARMLESS);
+    }
+    if (!found)
+        return;
+    for (size_t i = 0; i < phrases->count; i++)
+        if ((lexicon->lists[phrases->items[i].list].traits & grave) == 0
+            || !overlaps_harmless(&phrases->items[i], post))
+            phrases->items[kept++] = phrases->items[i];
+    phrases->count = kept;
+}
+
 /* In "puta madre" nobody is called a whore; in "hijo de su puta madre" somebody is. */
 static void spread_traits(const struct phrases *phrases, const struct lexicon *lexicon,
                           struct parse *post)
@@ -111,6 +144,7 @@ void find_phrases(struct phrases *phrases, const struct lexicon *lexicon, struct
         if (term->reading->profile->nopenings > 0)
             find_phrases_from(&walk, post);
     }
+    drop_playful(phrases, lexicon, post);
     spread_traits(phrases, lexicon, post);
 }
 

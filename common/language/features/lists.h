@@ -20,6 +20,9 @@ struct phrases {
 /* Finds the phrases, and gives each term its traits. Every term must have its profile. */
 void find_phrases(struct phrases *phrases, const struct lexicon *lexicon, struct parse *post);
 
+/* Gives each term the rule that covers it, if any. After find_phrases. */
+void find_rulings(const struct phrases *phrases, const struct lexicon *lexicon, struct parse *post);
+
 /* Counts the phrases, and each word in the columns of its profile. */
 void count_words_and_phrases(struct tally *tally, struct phrases *phrases,
                              const struct lexicon *lexicon, const struct parse *post);

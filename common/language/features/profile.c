@@ -66,7 +66,21 @@ struct search {
     unsigned classes;
     struct feature_set lists;
     uint64_t traits;
+    enum rule rule;
 };
+
+/* Accepts NO_LIST. */
+static void add_list(struct search *search, uint32_t list)
+{
+    const struct word_list *lists = search->lexicon->lists;
+
+    if (list == NO_LIST)
+        return;
+    search->traits |= lists[list].traits;
+    search->rule = lists[list].rule > search->rule ? lists[list].rule : search->rule;
+    for (; list != NO_LIST && lists[list].is_counted; list = lists[list].parent)
+        feature_set_add(&search->lists, list);
+}
 
 static void find_lists_of_symbol(struct search *search, uint32_t symbol, bool is_form)
 {
@@ -74,15 +88,9 @@ static void find_lists_of_symbol(struct search *search, uint32_t symbol, bool is
 
     if (symbol == NO_SYMBOL)
         return;
-    FOR_EACH_EDGE (edge, lexicon, ROOT, symbol) {
-        if (!edge->ends_entry || !edge_admits(edge, search->classes, is_form))
-            continue;
-        search->traits |= lexicon->lists[edge->to].traits;
-        if (!lexicon->lists[edge->to].is_counted)
-            continue;
-        for (uint32_t list = edge->to; list != NO_LIST; list = lexicon->lists[list].parent)
-            feature_set_add(&search->lists, list);
-    }
+    FOR_EACH_EDGE (edge, lexicon, ROOT, symbol)
+        if (edge->ends_entry && edge_admits(edge, search->classes, is_form))
+            add_list(search, edge->to);
 }
 
 /* How a word takes part in phrases. */
@@ -131,6 +139,8 @@ static void find_lists(struct search *search, struct hooks *hooks, const struct 
 
         find_lists_of_text(search, hooks, spelling_span(&feminine), false);
     }
+    if ((word->quirks & QUIRK_INCLUSIVE) != 0)
+        add_list(search, names_find(&search->lexicon->list_names, SPAN("topics.inclusive")));
     if ((word->quirks & QUIRK_RESPELLED) != 0)
         find_lists_of_symbol(search, lexicon_symbol(search->lexicon, word_spelling(word)), true);
 }
@@ -191,6 +201,7 @@ struct profile *profile_make(struct word_cache *cache, const struct catalogue *c
     search.classes = slot_classes(reading->morphology);
     search.lists.count = coded.count = 0;
     search.traits = 0;
+    search.rule = RULE_NONE;
     find_lists(&search, &hooks, word, reading);
     add_other_readings(&hooks, search.lexicon, word, reading);
     find_openings(&hooks, search.lexicon, search.classes);
@@ -204,6 +215,7 @@ struct profile *profile_make(struct word_cache *cache, const struct catalogue *c
 
     *profile = (struct profile){.traits = search.traits,
                                 .ncolumns = ncolumns,
+                                .rule = search.rule,
                                 .mark = mark_feature(word),
                                 .nsymbols = hooks.nsymbols,
                                 .nforms = hooks.nforms,

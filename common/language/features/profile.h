@@ -10,6 +10,7 @@ struct profile {
     uint64_t traits;
     uint16_t ncolumns;
     uint8_t ninsults; /* the last of the columns, which an excused word does not count in */
+    uint8_t rule;     /* the gravest enum rule that has it as a phrase of one word */
     uint16_t mark;    /* the enum feature that counts this punctuation, or NCODED_FEATURES */
     uint8_t nsymbols, nforms, nopenings;
     uint32_t numbers[]; /* the symbols, the openings, then the columns in 16 bits each */

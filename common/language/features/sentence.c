@@ -1,17 +1,11 @@
 /* Kinds of sentence, and punctuation. */
 #include "common/base/utf8.h"
 #include "common/language/features/context.h"
-#include "common/language/features/profile.h"
 
 /* How many of each mark a sentence has, from F_FULL_STOP to F_TRADE_MARK. */
 struct marks {
     uint32_t counts[F_TRADE_MARK - F_FULL_STOP + 1];
 };
-
-static enum feature mark_of(const struct term *term)
-{
-    return term->reading->profile != NULL ? term->reading->profile->mark : NCODED_FEATURES;
-}
 
 static uint32_t count_of(const struct marks *marks, enum feature mark)
 {
@@ -25,7 +19,7 @@ static bool is_question_or_exclamation(enum feature mark)
 
 static void count_mark(struct tally *tally, struct marks *marks, const struct term *term)
 {
-    enum feature mark = mark_of(term), previous = mark_of(term - 1);
+    enum feature mark = term_mark(term), previous = term_mark(term - 1);
     size_t run = term->word->spelling_len == 1 ? 1 : utf8_length(term->typed);
 
     if ((mark == F_FULL_STOP && run >= 3) || span_starts(term->typed, "…"))
@@ -95,7 +89,7 @@ static void count_enclosures(struct tally *tally, const struct marks *marks)
 static void count_opening(struct tally *tally, const struct sentence *sentence)
 {
     const struct term *first = sentence->first;
-    enum feature mark = mark_of(first);
+    enum feature mark = term_mark(first);
 
     if (mark == F_OPENING_QUOTE || mark == F_STRAIGHT_QUOTE || mark == F_HYPHEN)
         tally_span(tally, mark == F_HYPHEN ? F_DIALOGUE : F_QUOTED, first, sentence->end - 1);

@@ -3,12 +3,6 @@
 #include "common/language/features/context.h"
 #include "common/language/text/unicode.h"
 
-struct sums {
-    size_t words, distinct, letters, syllables, capitals, address_characters;
-    size_t foreign, unknown, spanish;
-    size_t classes[NCLASSES];
-};
-
 static enum feature compound_tense(const struct term *haber)
 {
     switch (haber->morphology.tense) {
@@ -29,10 +23,38 @@ static enum feature compound_tense(const struct term *haber)
     }
 }
 
+static void count_auxiliary(struct tally *tally, const struct term *haber)
+{
+    if (haber[1].morphology.tense == PARTICIPLE) {
+        tally_span(tally, F_TIME_PAST, haber, haber + 1);
+        return;
+    }
+    tally_term(tally, F_TIME_PRESENT, haber);
+    tally_term(tally,
+               haber->morphology.tense == PRESENT ? F_INDICATIVE_PRESENT : F_SUBJUNCTIVE_PRESENT,
+               haber);
+}
+
+/* In "espero que no vengas" and "ojalá no vengas", something else calls for the subjunctive. */
+static bool opens_main_clause(const struct term *negation)
+{
+    const struct term *before = negation - 1;
+
+    if (negation->opens_sentence)
+        return true;
+    before -= !before->opens_sentence
+        && (lemma_is(before, "tú") || lemma_is(before, "ya") || lemma_is(before, "y"));
+    return !term_is(before, CLASS(SCONJ)) && !term_has(before, TRAIT(THAT))
+        && !lemma_is(before, "ojalá") && !span_starts(term_lemma(before), "quizá")
+        && !lemma_is(before, "esperar");
+}
+
 static void count_verb_group(struct tally *tally, const struct term *verb)
 {
     const struct term *before = verb - 1;
 
+    if (is_present_auxiliary(verb->morphology, term_lemma(verb)))
+        count_auxiliary(tally, verb);
     if (verb->morphology.tense == PARTICIPLE && lemma_is(before, "haber")) {
         tally_span(tally, F_COMPOUND, before, verb);
         if (compound_tense(before) != NCODED_FEATURES)
@@ -46,7 +68,7 @@ static void count_verb_group(struct tally *tally, const struct term *verb)
         before--;
     }
     if (verb->morphology.tense == PRESENT_SUBJUNCTIVE && verb->morphology.person == 2
-        && lemma_is(before, "no"))
+        && lemma_is(before, "no") && opens_main_clause(before))
         tally_span(tally, F_VERB_NEGATIVE_COMMAND, before, verb);
 }
 
@@ -58,6 +80,11 @@ static void count_disguise(struct tally *tally, const struct term *term)
         tally_term(tally, F_DISGUISE_LOOK_ALIKES, term);
     if ((term->quirks & QUIRK_INVISIBLES) != 0)
         tally_term(tally, F_DISGUISE_INVISIBLES, term);
+    if ((term->quirks & QUIRK_CUT) != 0
+        && ((term[-1].quirks & QUIRK_CUT) == 0 || span_end(term[-1].typed) != term->typed.data)) {
+        tally_term(tally, F_MISSPELLING, term);
+        tally_term(tally, F_MISSPELLING_JOINED, term);
+    }
     if ((term->quirks & QUIRK_RUDE) != 0)
         tally_term(tally, F_DISGUISE, term);
 }
@@ -66,7 +93,8 @@ static void count_word(struct tally *tally, const struct parse *post, const stru
                        struct sums *sums)
 {
     const unsigned disguises = QUIRK_CONFUSIONS | QUIRK_STRETCHED | QUIRK_SIGNS | QUIRK_MASKS
-        | QUIRK_VOWELS | QUIRK_RESPELLED | QUIRK_SPACED | QUIRK_LOOK_ALIKES | QUIRK_INVISIBLES;
+        | QUIRK_VOWELS | QUIRK_RESPELLED | QUIRK_SPACED | QUIRK_LOOK_ALIKES | QUIRK_INVISIBLES
+        | QUIRK_SLIP | QUIRK_CUT;
     bool foreign = term_has(term, TRAIT(FOREIGN)) | ((term->quirks & QUIRK_SCRIPT) != 0);
     bool unknown = (term->quirks & (QUIRK_UNKNOWN | QUIRK_JOINED | QUIRK_CONFUSIONS)) != 0;
     bool tells_language = (term->kind == TOKEN_WORD) & !term_is(term, CLASS(PROPN) | CLASS(INTJ));
@@ -117,18 +145,15 @@ static void count_reply(struct tally *tally, const struct lexicon *lexicon,
          i < mention->typed.len && mention->typed.data[i] >= 'a' && name.len < SPELLING_MAX; i++)
         name.text[name.len++] = mention->typed.data[i];
     uint32_t symbol = lexicon_symbol_unaccented(lexicon, spelling_span(&name));
-    uint64_t traits = term_is(mention + 1, CLASS(PROPN)) ? mention[1].traits : 0;
+    uint64_t traits = lexicon_traits(lexicon, symbol)
+        | (term_is(mention + 1, CLASS(PROPN)) ? mention[1].traits : 0);
 
-    FOR_EACH_EDGE (edge, lexicon, ROOT, symbol)
-        traits |= edge->ends_entry ? lexicon->lists[edge->to].traits : 0;
     if ((traits & (TRAIT(MALE_NAME) | TRAIT(FEMALE_NAME))) != 0)
         tally_term(tally, (traits & TRAIT(FEMALE_NAME)) != 0 ? F_REPLY_TO_WOMAN : F_REPLY_TO_MAN,
                    mention);
 }
 
-/* Mentions and links are left out, each with a space, since their length is not the author's. */
-VECTORISED static void count_characters(struct tally *tally, struct span text,
-                                        const struct sums *sums)
+VECTORISED static void add_characters(struct sums *sums, struct span text)
 {
     uint32_t characters = 0, spaces = 0, breaks = 0;
 
@@ -140,14 +165,22 @@ VECTORISED static void count_characters(struct tally *tally, struct span text,
         spaces += __builtin_popcountll(byte_vector_bits(bytes == ' ') & within);
         breaks += __builtin_popcountll(byte_vector_bits(bytes == '\n') & within);
     }
-    size_t addresses = sums->classes[CLASS_MENTION] + sums->classes[CLASS_LINK];
-    size_t their_spaces = addresses < spaces ? addresses : spaces;
+    sums->characters += characters;
+    sums->spaces += spaces;
+    sums->breaks += breaks;
+}
 
-    tally->totals[PER_CHARACTER] = characters - sums->address_characters - their_spaces;
+/* Mentions and links are left out, each with a space, since their length is not the author's. */
+static void count_characters(struct tally *tally, const struct sums *sums)
+{
+    size_t addresses = sums->classes[CLASS_MENTION] + sums->classes[CLASS_LINK];
+    size_t their_spaces = addresses < sums->spaces ? addresses : sums->spaces;
+
+    tally->totals[PER_CHARACTER] = sums->characters - sums->address_characters - their_spaces;
     tally_add(tally, F_CHARACTERS, tally->totals[PER_CHARACTER]);
-    tally_add(tally, F_SPACES, spaces - their_spaces);
-    if (breaks > 0)
-        tally_add(tally, F_LINE_BREAKS, breaks);
+    tally_add(tally, F_SPACES, sums->spaces - their_spaces);
+    if (sums->breaks > 0)
+        tally_add(tally, F_LINE_BREAKS, sums->breaks);
 }
 
 static void set_ratio(struct tally *tally, enum feature feature, size_t above, size_t below)
@@ -184,11 +217,12 @@ static bool seems_foreign(const struct sums *sums)
         && 2 * sums->foreign + sums->unknown > sums->spanish;
 }
 
-void count_style(struct tally *tally, const struct lexicon *lexicon, const struct parse *post)
+void count_style(struct tally *tally, struct sums *running, const struct lexicon *lexicon,
+                 const struct parse *post)
 {
     const struct word *last_opener = NULL;
-    bool awaits_opener = false, closed = false;
-    struct sums sums = {0};
+    bool awaits_opener = false;
+    struct sums sums = *running; /* a copy can stay in registers */
 
     for (const struct term *term = post->terms; term < post->terms + post->count; term++) {
         sums.classes[term->morphology.class]++;
@@ -200,7 +234,7 @@ void count_style(struct tally *tally, const struct lexicon *lexicon, const struc
             if (awaits_opener && term->word == last_opener)
                 tally_term(tally, F_OPENING_REPEATED, term);
             last_opener = awaits_opener ? term->word : last_opener;
-            awaits_opener = closed = false;
+            awaits_opener = sums.is_closed = false;
         } else if (term->kind == TOKEN_EMOJI) {
             count_emoji(tally, term);
         } else if (term->kind == TOKEN_MENTION && sums.words > 0) {
@@ -208,18 +242,26 @@ void count_style(struct tally *tally, const struct lexicon *lexicon, const struc
         } else if (term->kind == TOKEN_MENTION) {
             count_reply(tally, lexicon, term);
         } else {
-            closed |= term_ends_sentence(term);
+            sums.is_closed |= term_ends_sentence(term);
         }
     }
-    count_characters(tally, post->text, &sums);
-    tally->totals[PER_WORD] = sums.words;
-    if (sums.words == 0)
+    *running = sums;
+    add_characters(running, post->text);
+}
+
+void finish_style(struct tally *tally, const struct sums *sums)
+{
+    count_characters(tally, sums);
+    tally->totals[PER_WORD] = sums->words;
+    tally->totals[PER_SENTENCE] = sums->sentences;
+    tally_add(tally, F_SENTENCES, sums->sentences);
+    if (sums->words == 0)
         return;
-    tally_add(tally, F_WORDS, sums.words);
-    tally_add(tally, F_SYLLABLES, sums.syllables);
-    tally_add(tally, F_CASE_CAPITALS, sums.capitals);
-    tally_add(tally, F_NO_FINAL_MARK, !closed);
-    if (seems_foreign(&sums))
+    tally_add(tally, F_WORDS, sums->words);
+    tally_add(tally, F_SYLLABLES, sums->syllables);
+    tally_add(tally, F_CASE_CAPITALS, sums->capitals);
+    tally_add(tally, F_NO_FINAL_MARK, !sums->is_closed);
+    if (seems_foreign(sums))
         tally_set_value(tally, F_NOT_SPANISH, 1);
-    count_ratios(tally, &sums);
+    count_ratios(tally, sums);
 }

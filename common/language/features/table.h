@@ -15,7 +15,7 @@
     X(VERB_MAIN, "grammar.verb.main", PER_WORD, "Verbs other than ser and haber") \
     X(VERB_AUXILIARY, "grammar.verb.auxiliary", PER_WORD, "Forms of ser and haber") \
     X(VERB_TRANSITIVE, "grammar.verb.transitive", PER_WORD, "Main verbs not listed as copular or intransitive") \
-    X(VERB_NEGATIVE_COMMAND, "grammar.verb.negative_command", PER_WORD, "No before a second-person subjunctive: no vengas") \
+    X(VERB_NEGATIVE_COMMAND, "grammar.verb.negative_command", PER_WORD, "No before a second-person subjunctive, in a main clause: no vengas") \
     X(VERB_WITH_SE, "grammar.verb.with_se", PER_WORD, "Verbs after se: se vende") \
     X(VERB_TWO_CLITICS, "grammar.verb.two_clitics", PER_WORD, "Verbs with two pronouns attached: dímelo") \
     X(ADDRESS_VOSOTROS, "grammar.address.vosotros", PER_WORD, "Verbs and pronouns of vosotros: os, tenéis") \
@@ -235,6 +235,9 @@
     X(TARGET_SELF, "feelings.target.self", COUNT, "Insults aimed at the writer: qué pendeja estoy") \
     X(TARGET_THING, "feelings.target.thing", COUNT, "Rude words aimed at a thing: pinche frío") \
     X(TARGET_NEGATED, "feelings.target.negated", COUNT, "Insults that are denied: no eres tonta") \
+    X(TARGET_QUOTED, "feelings.target.quoted", COUNT, "Insults that are quoted or reported: dicen que son unos nacos") \
+    X(HOSTILITY_NEGATED, "feelings.disowned.negated", COUNT, "Hostile acts that are denied: nunca te voy a pegar") \
+    X(HOSTILITY_QUOTED, "feelings.disowned.quoted", COUNT, "Hostile acts that are quoted or reported: me dijo te voy a matar") \
     X(TARGET_UNCLEAR, "feelings.target.unclear", COUNT, "Insults with no clear target") \
     X(TARGET_FEMININE, "feelings.target.feminine", COUNT, "Insults to others in the feminine") \
     X(POSITION_OPENS, "feelings.position.opens", COUNT, "1 if the first word is an insult") \

@@ -40,6 +40,18 @@ void tally_keep_match(struct tally *tally, size_t column, const struct term *fir
     tally->matches[tally->nmatches++] = (struct match){column, first, last};
 }
 
+void tally_swap_matches(struct tally *a, struct tally *b)
+{
+    struct tally old = *a;
+
+    a->matches = b->matches;
+    a->nmatches = b->nmatches;
+    a->matches_capacity = b->matches_capacity;
+    b->matches = old.matches;
+    b->nmatches = old.nmatches;
+    b->matches_capacity = old.matches_capacity;
+}
+
 /* Rounds as the stream would, so that a post is the same whether or not it has been through one. */
 static double round_as_written(double value, int decimals)
 {

@@ -39,6 +39,8 @@ void tally_finish(struct tally *tally);
 void tally_keep_match(struct tally *tally, size_t column, const struct term *first,
                       const struct term *last);
 
+void tally_swap_matches(struct tally *a, struct tally *b);
+
 static inline void tally_add_column(struct tally *tally, size_t column, size_t amount)
 {
     tally->counts[column] += amount;

@@ -8,7 +8,6 @@
 
 enum { FARTHEST_VERB = 6 };
 
-#define INSULTING (TRAIT(INSULT) | TRAIT(INSULT_IF_AIMED))
 #define HUMAN (TRAIT(PERSON) | TRAIT(IDENTITY))
 
 struct slur {
@@ -114,6 +113,10 @@ static struct slur gather_slur(struct term *first, const struct sentence *senten
         slur.has_insult |= is_insult(term) && term_has(term, TRAIT(INSULT));
         slur.has_conditional |= is_insult(term) && term_has(term, TRAIT(INSULT_IF_AIMED));
         slur.has_intensifier |= term_has(term, TRAIT(RUDE_INTENSIFIER));
+        /* "Pinche vieja" is listed whole, and has its person inside. */
+        if (term > first && term_has(term, HUMAN)
+            && (term[-1].reading->profile->traits & TRAIT(RUDE_INTENSIFIER)) != 0)
+            slur.person = term;
     }
     find_noun(&slur, sentence);
     return slur;
@@ -132,11 +135,6 @@ static bool is_filler(const struct term *term)
         && (term_is(term, CLASS(DET) | CLASS(ADJ) | CLASS(ADV) | CLASS(NUM)) || is_rude(term)
             || term_has(term, TRAIT(INTENSIFIER) | TRAIT(FILLER)) || is_person(term)
             || is_nothing_but(term - 1));
-}
-
-static bool is_clitic(const struct term *term)
-{
-    return term_is(term, CLASS(PRON)) && term->morphology.person != 0 && term->typed.len <= 3;
 }
 
 /* Some verbs link only with a pronoun: "te ves tonto", but not "ves un burro". */
@@ -168,13 +166,6 @@ static const struct term *linking_verb(const struct slur *slur, const struct sen
         term++;
     return term < sentence->end && is_linking(term) && is_finite_verb(term->morphology) ? term
                                                                                         : NULL;
-}
-
-static bool follows_negation(const struct term *verb, const struct sentence *sentence)
-{
-    const struct term *before = verb - 1 - (verb > sentence->first && is_clitic(verb - 1));
-
-    return before >= sentence->first && term_has(before, TRAIT(NEGATION));
 }
 
 static bool is_denied(const struct term *verb, const struct sentence *sentence)
@@ -299,6 +290,16 @@ static bool points_at_me(const struct term *before, const struct sentence *sente
     return term_has(before, TRAIT(WRITER));
 }
 
+/* A finger is raised at whoever sees it, unless words say otherwise: "@ana 🖕", but "lunes 🖕".
+ */
+static bool is_gesture_at_reader(const struct slur *slur, const struct sentence *sentence)
+{
+    if (!term_is(slur->first, CLASS(EMOJI)) && !term_is(slur->last, CLASS(EMOJI)))
+        return false;
+    return sentence->about_you || slur->first == sentence->first
+        || slur->first[-1].kind == TOKEN_MENTION || slur->last[1].kind == TOKEN_MENTION;
+}
+
 static struct aim aim_by_place(const struct slur *slur, const struct sentence *sentence)
 {
     const struct term *before = (slur->person == slur->first - 1 ? slur->person : slur->first) - 1;
@@ -306,7 +307,12 @@ static struct aim aim_by_place(const struct slur *slur, const struct sentence *s
     enum role others = is_plural(slur) ? ROLE_INSULT_GROUP : ROLE_INSULT_THIRD;
     bool has_opener = before >= sentence->first;
 
-    if (slur->has_your)
+    if (slur->has_your || (is_clitic(slur->first) && slur->first->morphology.person == 2)
+        || slur->first->morphology.clitic_person == 2)
+        return (struct aim){ROLE_INSULT_YOU, F_TARGET_VOCATIVE};
+    if (is_clitic(slur->first) && slur->first->morphology.person == 3) /* "lo mando al diablo" */
+        return aim_at(others);
+    if (is_gesture_at_reader(slur, sentence))
         return (struct aim){ROLE_INSULT_YOU, F_TARGET_VOCATIVE};
     if (has_opener && term_has(before, TRAIT(DEMONSTRATIVE)))
         return (struct aim){others, F_TARGET_DEMONSTRATIVE};
@@ -338,6 +344,21 @@ static bool is_pet(const struct slur *slur)
             || (term_is(term - 1, CLASS(DET)) && term[-1].morphology.person == 1));
 }
 
+/* Reported speech leaves the writer's own names for people as they are: "dicen que ese idiota
+ * ganó", "¿no crees que eres un idiota?". */
+static bool is_borrowed(const struct slur *slur, struct aim aim, const struct term *verb)
+{
+    const struct term *opener = (slur->person == slur->first - 1 ? slur->person : slur->first) - 1;
+
+    if (slur->first->voice == VOICE_OWN || aim.role == ROLE_NONE || aim.role > ROLE_INSULT)
+        return false;
+    if (verb != NULL)
+        return slur->first->voice == VOICE_QUOTED || aim.evidence != F_TARGET_PREDICATE;
+    opener -= term_has(opener, TRAIT(INTENSIFIER));
+    return !term_is(opener, CLASS(DET))
+        || (slur->first->voice == VOICE_QUOTED && opener->morphology.person == 2);
+}
+
 /* ROLE_NONE if the slur turns out to be no insult: "saca la basura", "un chingo". */
 static struct aim aim_of(const struct slur *slur, const struct sentence *sentence)
 {
@@ -354,16 +375,16 @@ static struct aim aim_of(const struct slur *slur, const struct sentence *sentenc
         return aim_at(ROLE_NONE);
     if (needs_proof(slur) && verb == NULL && aim.evidence != F_TARGET_VOCATIVE)
         return aim_at(ROLE_NONE);
-    return aim;
+    return is_borrowed(slur, aim, verb) ? aim_at(ROLE_INSULT_QUOTED) : aim;
 }
 
 static void count_slur(struct tally *tally, const struct slur *slur, struct aim aim)
 {
     static const enum feature by_role[] = {
-        [ROLE_INSULT_YOU] = F_TARGET_YOU,        [ROLE_INSULT_THIRD] = F_TARGET_THIRD,
-        [ROLE_INSULT_GROUP] = F_TARGET_GROUP,    [ROLE_INSULT] = F_TARGET_UNCLEAR,
-        [ROLE_INSULT_SELF] = F_TARGET_SELF,      [ROLE_INSULT_THING] = F_TARGET_THING,
-        [ROLE_INSULT_NEGATED] = F_TARGET_NEGATED};
+        [ROLE_INSULT_YOU] = F_TARGET_YOU,         [ROLE_INSULT_THIRD] = F_TARGET_THIRD,
+        [ROLE_INSULT_GROUP] = F_TARGET_GROUP,     [ROLE_INSULT] = F_TARGET_UNCLEAR,
+        [ROLE_INSULT_SELF] = F_TARGET_SELF,       [ROLE_INSULT_THING] = F_TARGET_THING,
+        [ROLE_INSULT_NEGATED] = F_TARGET_NEGATED, [ROLE_INSULT_QUOTED] = F_TARGET_QUOTED};
     const struct term *noun = slur->person != NULL ? slur->person : slur->thing;
     const struct term *first = noun == slur->first - 1 ? noun : slur->first;
     const struct term *last = noun == slur->last + 1 ? noun : slur->last;

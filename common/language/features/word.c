@@ -54,7 +54,7 @@ static void add_inflection(struct feature_set *set, struct morphology word)
 }
 
 static void add_verb(struct feature_set *set, struct morphology verb, struct span form,
-                     uint64_t traits)
+                     struct span lemma, uint64_t traits)
 {
     static const enum feature tenses[NTENSES][3] = {
         [NO_TENSE] = {NONE, NONE, NONE},
@@ -72,7 +72,8 @@ static void add_verb(struct feature_set *set, struct morphology verb, struct spa
         [FUTURE_SUBJUNCTIVE] = {F_SUBJUNCTIVE, NONE, F_TIME_FUTURE},
     };
 
-    for (size_t i = 0; i < COUNT_OF(tenses[0]); i++)
+    /* The time of "he" depends on the word after it, so count_verb_group adds that. */
+    for (size_t i = 0; i < (is_present_auxiliary(verb, lemma) ? 1 : COUNT_OF(tenses[0])); i++)
         add(set, tenses[verb.tense][i]);
     if (verb.tense == PAST_SUBJUNCTIVE)
         add(set, is_subjunctive_in_se(form) ? F_SUBJUNCTIVE_PAST_SE : F_SUBJUNCTIVE_PAST_RA);
@@ -118,7 +119,8 @@ static void add_entity(struct feature_set *set, uint64_t traits)
 
 static void add_misspellings(struct feature_set *set, unsigned quirks, uint64_t traits)
 {
-    const unsigned typos = QUIRK_CONFUSIONS | QUIRK_ACCENT | QUIRK_JOINED | QUIRK_UNKNOWN;
+    const unsigned typos =
+        QUIRK_CONFUSIONS | QUIRK_ACCENT | QUIRK_JOINED | QUIRK_UNKNOWN | QUIRK_SLIP;
 
     add_if(set, (quirks & typos) != 0 || (traits & TRAIT(MISTAKE)) != 0, F_MISSPELLING);
     add_if(set, quirks & QUIRK_ACCENT, F_MISSPELLING_ACCENT);
@@ -222,7 +224,8 @@ void add_word_features(struct feature_set *set, const struct word *word,
     add_if(set, word->letters >= LONG_WORD, F_WORD_LENGTH_LONG);
     add_if(set, morphology.class == CLASS_DET && morphology.person == 2, F_ADDRESS_POSSESSIVE);
     if (has_class(morphology, VERBS))
-        add_verb(set, morphology, reading_form(word, reading), traits);
+        add_verb(set, morphology, reading_form(word, reading), reading_lemma(word, reading),
+                 traits);
     else if (morphology.class == CLASS_PRON && morphology.person != 0)
         add_personal_pronoun(set, morphology, reading_lemma(word, reading));
     else if (morphology.class == CLASS_PROPN

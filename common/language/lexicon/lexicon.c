@@ -35,11 +35,6 @@ void lexicon_free(struct lexicon *lexicon)
     free(lexicon);
 }
 
-static void sieve_add(struct sieve *sieve, uint64_t hash)
-{
-    sieve->bits[sieve_word(hash)] |= sieve_bits(hash);
-}
-
 static bool may_be_known(const struct lexicon *lexicon, struct span word)
 {
     return sieve_passes(&lexicon->known_words, hash_span(word));
@@ -136,6 +131,17 @@ uint32_t lexicon_symbol_unaccented(const struct lexicon *lexicon, struct span pl
     uint32_t found = names_find(&lexicon->plain_words, plain);
 
     return found != NAME_MISSING ? lexicon->accented[found] : lexicon_symbol(lexicon, plain);
+}
+
+uint64_t lexicon_traits(const struct lexicon *lexicon, uint32_t symbol)
+{
+    uint64_t traits = 0;
+
+    if (symbol == NO_SYMBOL)
+        return 0;
+    FOR_EACH_EDGE (edge, lexicon, ROOT, symbol)
+        traits |= edge->ends_entry ? lexicon->lists[edge->to].traits : 0;
+    return traits;
 }
 
 size_t lexicon_affixes(const struct lexicon *lexicon, struct span word, uint32_t *symbols,

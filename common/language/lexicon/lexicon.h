@@ -9,7 +9,7 @@
 #include "common/base/error.h"
 #include "common/base/names.h"
 #include "common/language/lexicon/traits.h"
-#include "common/language/spanish/grammar.h"
+#include "common/language/spanish/dictionary.h"
 
 #define NO_SYMBOL NAME_MISSING
 #define NO_LIST NAME_MISSING
@@ -28,17 +28,40 @@ enum { SLOT_PARTICIPLE = NCLASSES, SLOT_INFINITIVE, SLOT_GERUND };
 
 extern const char *const CATEGORIES[8];
 
+/* What a user's rule says of a phrase: that it never counts, or what it always is, mildest first.
+ */
+enum rule {
+    RULE_NONE,
+    RULE_NEVER,
+    RULE_PROFANITY,
+    RULE_INSULT,
+    RULE_SEXUAL,
+    RULE_IDENTITY,
+    RULE_THREAT,
+    NRULES
+};
+
+extern const char *const RULE_NAMES[NRULES];
+
+struct rules_file {
+    const char *path; /* NULL if there are no rules */
+    const struct dictionary *dictionary;
+};
+
 struct word_list {
     char *path;
     char *definition;
     uint32_t parent; /* the nearest list that its name extends, or NO_LIST */
     uint64_t traits;
+    enum rule rule;
     bool is_counted; /* it is a feature, and not only there for the code to consult */
 };
 
 struct symbol {
     uint32_t respelling; /* the symbol that it is read as, or NO_SYMBOL */
     uint32_t rudeness;   /* RUDE_ENTRY for each rude list that holds it; 1 if only their phrases */
+    bool is_lemma;       /* some entry stands for its inflections too */
+    bool is_guarded;     /* not rude, but seen through disguises as if it were */
 };
 
 enum { RUDE_ENTRY = 2 };
@@ -67,6 +90,11 @@ static inline size_t sieve_word(uint64_t hash)
     return (hash >> 12) % (SIEVE_BITS / 64);
 }
 
+static inline void sieve_add(struct sieve *sieve, uint64_t hash)
+{
+    sieve->bits[sieve_word(hash)] |= sieve_bits(hash);
+}
+
 static inline bool sieve_passes(const struct sieve *sieve, uint64_t hash)
 {
     return (sieve_bits(hash) & ~sieve->bits[sieve_word(hash)]) == 0;
@@ -76,6 +104,7 @@ struct lexicon {
     struct names list_names; /* "feelings.insult.looks" */
     struct word_list *lists;
     size_t lists_capacity;
+    bool has_rules;
 
     struct names words; /* affix patterns too, with their star */
     struct symbol *symbols;
@@ -99,7 +128,7 @@ struct lexicon {
 /* Reads the lists in each directory; a later list replaces an earlier one of the same name.
  * Returns NULL if one is unreadable or malformed. */
 struct lexicon *lexicon_load(const char *const *directories, size_t ndirectories,
-                             struct error *err);
+                             struct rules_file rules, struct error *err);
 
 /* Accepts NULL. */
 void lexicon_free(struct lexicon *lexicon);
@@ -109,6 +138,9 @@ uint32_t lexicon_symbol(const struct lexicon *lexicon, struct span word);
 
 /* The symbol of a word that is `plain` but for its accents, or NO_SYMBOL. */
 uint32_t lexicon_symbol_unaccented(const struct lexicon *lexicon, struct span plain);
+
+/* Those of the lists that have the word as an entry by itself, of any class. Accepts NO_SYMBOL. */
+uint64_t lexicon_traits(const struct lexicon *lexicon, uint32_t symbol);
 
 /* Stores the symbols of the patterns, such as "tont*" and "*ción", that fit the word. */
 size_t lexicon_affixes(const struct lexicon *lexicon, struct span word, uint32_t *symbols,

@@ -25,21 +25,28 @@ static bool is_list_file(const char *name)
     return name[0] != '.' && strlen(name) > 4 && strcasecmp(name + strlen(name) - 4, ".txt") == 0;
 }
 
-static bool add_list(struct lexicon *lexicon, const char *category, const char *file, char *path,
-                     struct error *err)
+uint32_t lexicon_add_list(struct lexicon *lexicon, struct span name, char *path)
 {
-    char *name = string_printf("%s.%.*s", category, (int)strlen(file) - 4, file);
     uint32_t count = lexicon->list_names.count;
-    uint32_t list = names_add(&lexicon->list_names, span_of(name));
-    bool is_fit =
-        strpbrk(name, " \t\r\n\\") == NULL && utf8_valid_prefix(span_of(name)) == strlen(name);
+    uint32_t list = names_add(&lexicon->list_names, name);
 
     RESERVE(lexicon->lists, lexicon->lists_capacity, (size_t)count + 1);
     if (list < count)
         free(lexicon->lists[list].path);
-    lexicon->lists[list] = (struct word_list){.path = path,
-                                              .traits = traits_of_list(span_of(name)),
-                                              .is_counted = strcmp(category, CUES) != 0};
+    lexicon->lists[list] =
+        (struct word_list){.path = path, .parent = NO_LIST, .traits = traits_of_list(name)};
+    return list;
+}
+
+static bool add_list(struct lexicon *lexicon, const char *category, const char *file, char *path,
+                     struct error *err)
+{
+    char *name = string_printf("%s.%.*s", category, (int)strlen(file) - 4, file);
+    uint32_t list = lexicon_add_list(lexicon, span_of(name), path);
+    bool is_fit =
+        strpbrk(name, " \t\r\n\\") == NULL && utf8_valid_prefix(span_of(name)) == strlen(name);
+
+    lexicon->lists[list].is_counted = strcmp(category, CUES) != 0;
     free(name);
     if (list >= MAX_LISTS)
         return error_at(err, path, 0, "more than %d lists; merge some", MAX_LISTS);
@@ -102,7 +109,17 @@ static bool read_list(struct lexicon *lexicon, uint32_t list, struct error *err)
     return ok;
 }
 
-struct lexicon *lexicon_load(const char *const *directories, size_t ndirectories, struct error *err)
+static bool read_rules(struct lexicon *lexicon, const struct rules_file *rules, struct error *err)
+{
+    struct span text = {0};
+    bool ok = file_map(rules->path, &text, err) && lexicon_parse_rules(lexicon, rules, text, err);
+
+    file_unmap(text);
+    return ok;
+}
+
+struct lexicon *lexicon_load(const char *const *directories, size_t ndirectories,
+                             struct rules_file rules, struct error *err)
 {
     struct lexicon *lexicon = lexicon_new();
     bool ok = true;
@@ -119,7 +136,7 @@ struct lexicon *lexicon_load(const char *const *directories, size_t ndirectories
     for (int counted = 1; counted >= 0; counted--)
         for (uint32_t list = 0; ok && list < lexicon->list_names.count; list++)
             ok = lexicon->lists[list].is_counted != counted || read_list(lexicon, list, err);
-    if (!ok) {
+    if (!ok || (rules.path != NULL && !read_rules(lexicon, &rules, err))) {
         lexicon_free(lexicon);
         return NULL;
     }

@@ -116,12 +116,16 @@ static bool parse_pattern(struct parser *parser, struct span text, struct edge *
     return true;
 }
 
-static void note_rudeness(struct parser *parser, uint32_t symbol)
+static void note_rudeness(struct parser *parser, const struct edge *edge)
 {
-    uint32_t *rudeness = &parser->lexicon->symbols[symbol].rudeness;
+    struct symbol *word = &parser->lexicon->symbols[edge->symbol];
+    const struct word_list *list = &parser->lexicon->lists[parser->list];
+    uint64_t traits = list->rule > RULE_NEVER ? TRAIT(GUARDED) : list->traits;
 
-    if ((parser->lexicon->lists[parser->list].traits & RUDE) != 0)
-        *rudeness = parser->nslots == 1 ? *rudeness + RUDE_ENTRY : *rudeness | 1;
+    if ((traits & RUDE) != 0)
+        word->rudeness = parser->nslots == 1 ? word->rudeness + RUDE_ENTRY : word->rudeness | 1;
+    word->is_lemma |= !edge->exact && (traits & (RUDE | TRAIT(GUARDED))) != 0;
+    word->is_guarded |= (traits & TRAIT(GUARDED)) != 0;
 }
 
 /* One alternative of a slot: word, =word, word/class, affix*, <class> or a face. */
@@ -149,7 +153,7 @@ static bool parse_choice(struct parser *parser, struct span text, struct edge *e
     if (!parse_word(parser, text, &word))
         return false;
     edge->symbol = lexicon_intern(parser->lexicon, spelling_span(&word));
-    note_rudeness(parser, edge->symbol);
+    note_rudeness(parser, edge);
     return true;
 }
 
@@ -280,16 +284,23 @@ static bool parse_line(struct parser *parser, struct span line)
     return true;
 }
 
+bool lexicon_parse_line(struct lexicon *lexicon, uint32_t list, size_t number, struct span line,
+                        struct error *err)
+{
+    struct parser parser = {.lexicon = lexicon, .list = list, .line = number, .err = err};
+    bool ok = parse_line(&parser, line);
+
+    tokens_free(&parser.tokens);
+    return ok;
+}
+
 bool lexicon_parse(struct lexicon *lexicon, uint32_t list, struct span text, struct error *err)
 {
     struct parser parser = {.lexicon = lexicon, .list = list, .line = 1, .err = err};
     bool ok = true;
 
     text = without_byte_order_mark(text);
-    /* Old Macintosh editors end a line with a carriage return alone. */
-    char line_end = memchr(text.data, '\n', text.len) != NULL ? '\n' : '\r';
-
-    for (; ok && text.len > 0; parser.line++)
+    for (char line_end = line_end_of(text); ok && text.len > 0; parser.line++)
         ok = parse_line(&parser, span_cut(&text, line_end));
     tokens_free(&parser.tokens);
     return ok;

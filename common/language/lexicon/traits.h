@@ -44,6 +44,7 @@ enum trait_number {
     TRAIT_ORGANISATION,
     TRAIT_FOREIGN,
     TRAIT_MISTAKE,
+    TRAIT_INCLUSIVE,
 
     /* Those of lexicons/cues, whose files say what each is for. */
     TRAIT_OF,
@@ -65,12 +66,25 @@ enum trait_number {
     TRAIT_SEEMING,
     TRAIT_OPINION,
     TRAIT_CALLING,
+    TRAIT_ABBREVIATION,
+    TRAIT_GUARDED,
+    TRAIT_SAYING,
+    TRAIT_FRAME,
+    TRAIT_NOBODY,
+    TRAIT_CONDITION,
+    TRAIT_HARMLESS,
+    NTRAITS
 };
+
+_Static_assert(NTRAITS <= 64, "a set of traits is 64 bits");
 
 /* Sets of traits are bit masks: TRAIT(INSULT) | TRAIT(SWEAR). */
 #define TRAIT(name) ((uint64_t)1 << TRAIT_##name)
 
 #define PERSONAL_NAME (TRAIT(MALE_NAME) | TRAIT(FEMALE_NAME) | TRAIT(SURNAME))
+
+#define INSULTING (TRAIT(INSULT) | TRAIT(INSULT_IF_AIMED))
+#define ABUSIVE (INSULTING | TRAIT(HOSTILE))
 
 /* The words that people disguise. */
 #define RUDE                                                                                       \

@@ -108,6 +108,13 @@ static inline bool is_about_me(struct morphology morphology)
     return (morphology.person == 1) | (morphology.clitic_person == 1);
 }
 
+/* "He", "haya": with a participle, they speak of the past. */
+static inline bool is_present_auxiliary(struct morphology verb, struct span lemma)
+{
+    return verb.class == CLASS_AUX && (verb.tense == PRESENT || verb.tense == PRESENT_SUBJUNCTIVE)
+        && span_is(lemma, "haber");
+}
+
 /* Of the two past subjunctives, whether this is "comiese" rather than "comiera". */
 static inline bool is_subjunctive_in_se(struct span form)
 {

@@ -140,12 +140,14 @@ unsigned count_syllables(struct span word)
 
 bool is_laughter(struct span word)
 {
-    size_t breaths = 0, slips = 0;
+    size_t breaths = 0, bursts = 0, slips = 0;
     unsigned vowels = 0;
 
     for (size_t at = 0; at < word.len; at++) {
         char letter = word.data[at];
 
+        bursts += (letter == 'j' || letter == 'h') && (at == 0 || word.data[at - 1] != letter)
+            && !(letter == 'h' && at > 0 && word.data[at - 1] == 's');
         if (letter == 'j' || letter == 'h')
             breaths++;
         else if (is_plain_vowel(letter))
@@ -153,8 +155,9 @@ bool is_laughter(struct span word)
         else if (letter != 's' && letter != 'k')
             slips++;
     }
-    /* One vowel throughout tells "jeje" from "hijo"; long laughs may hit a wrong key. */
+    /* Breaths that come apart tell "ahah" from "ahhh". One vowel throughout tells "jeje" from
+     * "hijo"; long laughs may hit a wrong key. */
     slips += (vowels & (vowels - 1)) != 0;
-    return word.len >= 4 && breaths >= 2 && breaths < word.len && 3 * breaths >= word.len
+    return word.len >= 4 && bursts >= 2 && breaths < word.len && 3 * breaths >= word.len
         && slips <= word.len / 7;
 }

@@ -1,6 +1,7 @@
 #include "common/learning/linear/terms.h"
 
 #include "common/base/memory.h"
+#include "common/language/text/visible.h"
 
 #define WITH_SLACK(literal) ((struct span){literal "0123456789abcdef", sizeof(literal) - 1})
 
@@ -50,7 +51,8 @@ void gram_terms_read(struct gram_terms *post, const struct post *words, enum tok
     for (uint32_t token = 0; token < words->ntokens; token++) {
         struct span word = words->tokens[token].word;
 
-        if ((ignored & IGNORE_MENTIONS) != 0 && (is(word, "@user") || is(word, "<link>")))
+        if ((ignored & IGNORE_MENTIONS) != 0
+            && (is(word, "@user") || is(word, "<link>") || is(word, EMOTE_STAND_IN)))
             continue;
         term->token = token;
         term->views[VIEW_WORD] = atom_of(word);

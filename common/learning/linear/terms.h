@@ -15,7 +15,7 @@ enum gram_view { VIEW_WORD, VIEW_LEMMA, VIEW_CLASS, VIEW_OUTLINE, VIEW_CUE, NVIE
 
 /* What is left unread. Models store these bits. */
 enum {
-    IGNORE_MENTIONS = 1,   /* mentions and links are no terms */
+    IGNORE_MENTIONS = 1,   /* mentions, links and custom emotes are no terms */
     IGNORE_IDENTITIES = 2, /* every neutral word for a group reads the same */
     IGNORE_ALL = 3,
 };

@@ -5,6 +5,7 @@
 #include "common/base/utf8.h"
 #include "common/formats/stream/escape.h"
 #include "common/formats/stream/verdict_reader.h"
+#include "common/language/post.h"
 #include "common/language/text/tokenize.h"
 #include "common/language/text/unicode.h"
 #include "common/tools/report/html.h"
@@ -103,7 +104,7 @@ static const struct reason *reason_at(const struct reasons *reasons, const struc
 
 static void put_marked_text(struct buffer *page, struct span text, const struct reasons *reasons)
 {
-    struct tokens tokens = {0};
+    struct tokens tokens = {.most = POST_MAX_TOKENS};
     const char *done = text.data;
 
     tokenize(text, &tokens);
