@@ -1,3 +1,4 @@
+#include "common/base/data.h"
 #include "common/learning/networks/model.h"
 #include "common/stages/predict.h"
 #include "filters/cli/verdict_options.h"
@@ -8,7 +9,8 @@ static size_t nthreads;
 
 static const struct option_spec OPTIONS[] = {
     VERDICT_OPTION_SPECS(verdicts),
-    {"precision", PRECISION_CHOICES, "of BERT's products (default: auto, bfloat16 if native)",
+    EXPLAIN_OPTION_SPECS(verdicts),
+    {"precision", PRECISION_CHOICES, "of an encoder's products (default: auto, the quickest)",
      .choice = &precision},
     THREADS_OPTION_SPEC(nthreads),
     {0},
@@ -16,9 +18,9 @@ static const struct option_spec OPTIONS[] = {
 
 static const struct program NNPREDICT = {
     .name = "nnpredict",
-    .operands = "MODEL",
-    .summary = "Add a neural network's verdict to each row of the stream.",
-    .min_operands = 1,
+    .operands = "[MODEL]",
+    .summary = "Add a neural network's verdict to each row of the stream;\n"
+               "without MODEL, that of the ready encoder.",
     .max_operands = 1,
     .options = OPTIONS,
 };
@@ -27,9 +29,12 @@ int main(int argc, char **argv)
 {
     struct arguments operands = program_start(&NNPREDICT, argc, argv);
     struct error err = {0};
-    struct model *model = network_model_open(operands.items[0], precision, &err);
+    char *ready = data_path(READY_ENCODER);
+    struct model *model =
+        network_model_open(operands.count > 0 ? operands.items[0] : ready, precision, &err);
     bool ok = model != NULL && predict_stream(model, &verdicts, nthreads, program_output(), &err);
 
     model_close(model);
+    free(ready);
     return program_finish(ok, &err);
 }

@@ -16,6 +16,10 @@ train() {
     nntrain --arch bert --checkpoint "$TINY/tiny-xlmr" --max-steps 2 --hidden-width 16 "$@"
 }
 
+learn() {
+    train --max-steps 0 --epochs 15 --batch-size 8 --branch-rate 0.005 --head-rate 0.005 "$@"
+}
+
 scores() {
     printf 'raw\n%s\n' "$@" | sed '1!{/^raw$/d}' | nnpredict model | column score
 }
@@ -42,7 +46,7 @@ scores() {
 @test "which rows fix the outputs' statistics does not shift the scores" {
     for order in cat tac; do
         { echo $'label\traw' && seq 2000 | awk '{ print $1 <= 600 ? "1\tidiota" : "0\thola" }' |
-            "$order"; } | train --precision float32 --head-rate 0 --branch-rate 0 model
+            "$order"; } | train --precision float32 --storage float32 --head-rate 0 --branch-rate 0 model
         scores idiota
     done >scores.txt
     holds "(($(head -n 1 scores.txt)) - ($(tail -n 1 scores.txt))) ^ 2 < 1e-8"
@@ -58,7 +62,7 @@ scores() {
 
 @test "the model depends on the seed, and not on the threads" {
     posts | train --adversarial 0.1 --threads 1 one
-    posts | train --adversarial 0.1 --threads 2 two
+    posts | train --adversarial 0.1 --threads 5 two
     posts | train --adversarial 0.1 --seed 2 other
     cmp one two
     run ! cmp -s one other
@@ -79,15 +83,95 @@ scores() {
     same "$(uniq -c scores.txt | awk '{ print $1 }' | xargs)" '3 1'
 }
 
-@test "an empty post and a huge one are answered" {
-    posts | train model
-    long=$(printf 'otra vez %.0s' $(seq 100))
-    scores '' "$long" "$long$(printf 'idiota%.0s' $(seq 5000))" >scores.txt
-    same "$(uniq -c scores.txt | awk '{ print $1 }' | xargs)" '1 2'
+@test "a cased encoder can keep capitals, and an accent reads the same however it is typed" {
+    posts | train --read cased model
+    scores 'idiota' 'Idiota' 'día' $'di\xcc\x81a' >scores.txt
+    same "$(uniq -c scores.txt | awk '{ print $1 }' | xargs)" '1 1 2'
+}
+
+@test "an encoder that reads repaired words sees through a disguise" {
+    posts | sed 1s/raw/text/ | normalize | umustats | train --read repaired --exclude '*' model
+    printf '%s\n' 'eres un idiota' 'ERES un 1d10ta' 'eres un i.d.i.o.t.a' 'eres un sol' |
+        normalize | umustats | nnpredict model | column score >scores.txt
+    same "$(uniq -c scores.txt | awk '{ print $1 }' | xargs)" '3 1'
+}
+
+@test "a long post is read to its end, and is as bad as its worst window" {
+    posts | learn --max-tokens 10 model
+    calm=$(printf 'qué bonito día %.0s' $(seq 40))
+    scores '' "$calm" "$calm eres un idiota" "$calm$(printf 'idiota%.0s' $(seq 2000))" >scores.txt
+    same "$(wc -l <scores.txt)" 4
+    holds "$(sed -n 3p scores.txt) > $(sed -n 2p scores.txt) + 1"
+}
+
+@test "training finds the one window of a long post that matters" {
+    calm=$(printf 'hay tacos %.0s' $(seq 6))
+    { echo $'label\traw' && for _ in $(seq 8); do
+        printf '1\t%s idiota idiota\n0\t%s tacos\n' "$calm" "$calm"
+    done; } >long.tsv
+    learn --max-tokens 12 model <long.tsv
+    same "$(nnpredict model <long.tsv | column prediction)" "$(column label <long.tsv)"
+}
+
+@test "int8 scores are the same in any batch, on any threads and without VNNI" {
+    posts | learn --storage int8 model
+    normalize "$SAMPLE" | awk 'NR <= 100' >posts.tsv
+    nnpredict --threads 1 model <posts.tsv >one.tsv
+    nnpredict --threads 3 model <posts.tsv | cmp - one.tsv
+    DNNL_MAX_CPU_ISA=AVX2 nnpredict model <posts.tsv | cmp - one.tsv
+    same "$(sed -n '1p;50p' posts.tsv | nnpredict --no-header model)" "$(sed -n 50p one.tsv)"
+    nnpredict --precision float32 model <posts.tsv | column score |
+        paste - <(column score <one.tsv) | awk '($1 - $2) ^ 2 > 0.5 ^ 2 { exit 1 }'
+}
+
+@test "a student with fewer blocks and pieces is smaller, and still learns" {
+    posts | learn whole
+    posts | learn --blocks 1 --pieces 90 model
+    holds "$(wc -c <model) < 0.7 * $(wc -c <whole)"
+    same "$(posts | nnpredict model | column prediction)" "$(posts | column label)"
+    refuses 1 'it has only 2 blocks' train --blocks 3 model < <(posts)
+}
+
+@test "the reasons add up to the score, and the strongest is the word that matters" {
+    { echo $'label\traw' && for _ in $(seq 4); do
+        printf '1\t%s\n' 'eres un idiota' 'idiota eres' 'qué idiota día' 'idiota'
+        printf '0\t%s\n' 'eres un sol' 'eres' 'qué día' 'un día'
+    done; } | learn --storage int8 model
+    printf 'raw\nun día eres Idiota, qué\n' | nnpredict --explain --top 0 model >out.tsv
+    same "$(column reasons <out.tsv | cut -d= -f1)" Idiota
+    sum=$(column reasons <out.tsv | tr ' ' '\n' | awk -F= '{ sum += $2 } END { print sum }')
+    holds "($sum + ($(column bias <out.tsv)) - ($(column score <out.tsv))) ^ 2 < 1e-8"
+}
+
+@test "a stored model learns a correction, and its anchors hold the rest" {
+    posts | learn --storage int8 --anchors 32 base
+    printf 'label\traw\n0\tun idiota de canasta\n1\tqué tacos\n' >corrections.tsv
+    nntrain --base base --epochs 20 --branch-rate 0.005 --head-rate 0.005 model <corrections.tsv
+    same "$(nnpredict model <corrections.tsv | column prediction | xargs)" '0 1'
+    printf 'raw\neres un idiota\nqué bonito día\n' | nnpredict model >out.tsv
+    same "$(column prediction <out.tsv | xargs)" '1 0'
+    refuses 2 'fixes the network' nntrain --base base --blocks 1 model
+    refuses 1 'only an encoder' nntrain --base "$ROOT/tests/data/neural/cnn-1.model" model
+}
+
+@test "an interrupted training resumes, and ends as it would have" {
+    options=(--max-steps 300 --epochs 100 --batch-size 4 --freeze 1 --snapshot-every 0.01)
+    posts >posts.tsv
+    train "${options[@]}" whole <posts.tsv
+    [ -z "$(find cache -type f)" ]
+    nntrain --arch bert --checkpoint "$TINY/tiny-xlmr" --hidden-width 16 "${options[@]}" model \
+        <posts.tsv 3>&- &
+    until compgen -G 'cache/bronca/*.snapshot' || [ -e model ]; do sleep 0.005; done
+    kill -KILL $!
+    wait $! || true
+    train "${options[@]}" model <posts.tsv 2>notes
+    grep 'resuming after step' notes
+    cmp model whole
+    [ -z "$(find cache -name '*.snapshot')" ]
 }
 
 @test "bfloat16 stays close to float32" {
-    posts | train model
+    posts | train --storage float32 model
     exact=$(posts | nnpredict --precision float32 model | column score | sed -n 1p)
     quick=$(posts | nnpredict model | column score | sed -n 1p)
     holds "(($exact) - ($quick)) ^ 2 < 0.05 ^ 2"

@@ -11,6 +11,7 @@ export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
+    export XDG_CACHE_HOME=$BATS_TEST_TMPDIR/cache
     set -o pipefail
 }
 

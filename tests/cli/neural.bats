@@ -53,6 +53,45 @@ metric() {
     [ "$(posts hola | nnpredict model)" != "$(posts hola | nnpredict "$MODELS/cnn")" ]
 }
 
+@test "a large batch is shared by more threads, and gives the same model" {
+    train bilstm --epochs 1 --batch-size 100 --threads 1 one <"$STREAM"
+    train bilstm --epochs 1 --batch-size 100 --threads 5 five <"$STREAM"
+    cmp one five
+}
+
+@test "every network learns classes, several heads, empty cells and soft targets" {
+    { echo $'label\tlabel.loud\traw\ttext' && for _ in $(seq 20); do
+        printf '%s\t%s\t%s\t%s\n' NO 0 'buen día' 'buen día' OFP '' 'eres idiota' 'eres idiota' \
+            '' 0.8 'cállate ya' 'cállate ya' NO '' 'hay tacos' 'hay tacos'
+    done && printf 'NOE\t0\tqué pedo\tqué pedo\n%.0s' 1 2 3 4; } >rows.tsv
+    for network in "cnn --vectors $VECTORS" "bilstm --vectors $VECTORS" \
+        "bert --checkpoint $ROOT/tests/reference/bert/tiny-xlmr"; do
+        read -r arch option path <<<"$network"
+        nntrain --arch "$arch" "$option" "$path" --units 16 --epochs 60 --head-rate 0.01 \
+            --branch-rate 0.005 --embedding-rate 0.02 --word-dropout 0 --weight-decay 0 model <rows.tsv
+        sed -n '1,4p;$p' rows.tsv | nnpredict model >out.tsv
+        same "$(column prediction <out.tsv | sed 3d | xargs)" 'NO OFP NOE'
+        holds "$(column probability.loud <out.tsv | sed -n 1p) < 0.1"
+        holds "($(column probability.loud <out.tsv | sed -n 3p) - 0.8) ^ 2 < 0.15 ^ 2"
+    done
+}
+
+@test "a model holds no word that few posts have, no telephone number, and no order" {
+    { cat "$STREAM" && for i in 1 2 3 4; do
+        printf "x$i\t1\t%s\t%s\t9\t0\n" - "zzyzx aaxyz 5512345678 $i" - 'soy eufrosina quiroz'
+    done | awk -F'\t' -v OFS='\t' '{ $1 = "x" NR } 1'; } | train cnn --held-out 0 model
+    same "$(tr '\0' '\n' <model | grep -axE 'zzyzx|aaxyz|5512345678|eufrosina' | xargs)" 'aaxyz zzyzx'
+}
+
+@test "a word past the first window counts, and is given as the reason" {
+    for arch in cnn bilstm; do
+        calm=$(printf 'gracias %.0s' $(seq 600))
+        posts "$calm" "$calm pendejo" | nnpredict --explain "$MODELS/$arch" >out.tsv
+        holds "$(column score <out.tsv | sed -n 2p) > $(column score <out.tsv | sed -n 1p)"
+        column reasons <out.tsv | sed -n 2p | grep -F 'pendejo=+'
+    done
+}
+
 @test "cross-validation does not depend on the threads" {
     train cnn --epochs 1 --cross-validate 2 --threads 1 <"$STREAM" >one.tsv
     train cnn --epochs 1 --cross-validate 2 --threads 4 <"$STREAM" | cmp - one.tsv

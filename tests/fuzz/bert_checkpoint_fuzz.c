@@ -6,7 +6,7 @@
 #include "common/learning/bert/tokenizer_file.h"
 #include "tests/fuzz/support.h"
 
-enum { VOCABULARY = 1000, MAX_TOKENS = 48 };
+enum { VOCABULARY = 1000 };
 
 static void try_config(const char *path, struct error *err)
 {
@@ -42,13 +42,15 @@ static void try_tokenizer(const char *path, bool is_list, struct error *err)
 {
     const struct span text = SPAN("¡Qué \uFB01n…! <s>[SEP] o\u0301\x01 東京 \u2581a İ😡");
     struct subwords subwords = {0};
-    uint32_t ids[MAX_TOKENS];
+    struct token_ids ids = {0};
     bool ok = is_list ? tokenizer_read_list(&subwords, path, NULL, err)
                       : tokenizer_read_json(&subwords, path, err);
 
     if (ok && subwords_finish(&subwords, VOCABULARY))
-        for (size_t left = subwords_encode(&subwords, text, ids, MAX_TOKENS); left > 0; left--)
-            fuzz_require(ids[left - 1] < VOCABULARY);
+        subwords_encode(&subwords, text, &ids);
+    for (size_t i = 0; i < ids.count; i++)
+        fuzz_require(ids.ids[i] < VOCABULARY);
+    free(ids.ids);
     subwords_free(&subwords);
 }
 

@@ -1,13 +1,9 @@
-#include "common/base/file.h"
 #include "common/base/random.h"
 #include "common/base/utf8.h"
 #include "common/learning/bert/checkpoint.h"
+#include "common/learning/bert/prune.h"
 #include "common/learning/bert/tokenizer_file.h"
-#include "tests/unit/support.h"
-
-#define REFERENCE "tests/reference/bert/"
-
-enum { MAX_TOKENS = 64 };
+#include "tests/unit/bert_support.h"
 
 static struct span mapped(const char *path)
 {
@@ -20,19 +16,16 @@ static struct span mapped(const char *path)
 
 static void assert_reference_ids(const struct subwords *subwords, const char *ids_path)
 {
-    struct span texts = mapped(REFERENCE "texts.txt"), expected = mapped(ids_path);
+    struct span expected = mapped(ids_path);
+    struct texts texts = reference_texts(subwords);
     struct buffer found = {0};
-    uint32_t ids[MAX_TOKENS];
 
-    for (struct span rest = texts; rest.len > 0;) {
-        size_t count = subwords_encode(subwords, span_cut(&rest, '\n'), ids, MAX_TOKENS);
-
-        for (size_t i = 0; i < count; i++)
-            buffer_printf(&found, "%u%c", ids[i], i + 1 < count ? ' ' : '\n');
-    }
+    for (size_t text = 0, i = 0; text < texts.count; text++)
+        for (; i < texts.ends[text]; i++)
+            buffer_printf(&found, "%u%c", texts.ids[i], i + 1 < texts.ends[text] ? ' ' : '\n');
     assert_span(expected, buffer_string(&found));
     buffer_free(&found);
-    file_unmap(texts);
+    texts_free(&texts);
     file_unmap(expected);
 }
 
@@ -98,39 +91,119 @@ static void scores_are_rounded_as_tokenizers_rounds_them(void **state)
     subwords_free(&subwords);
 }
 
-static void a_limit_only_cuts_the_end(void **state)
+static const char *const TOKENISERS[] = {
+    REFERENCE "tokenizers/byte_pairs.json",
+    REFERENCE "tokenizers/character_pairs.json",
+    REFERENCE "tiny-bert/tokenizer.json",
+    REFERENCE "tiny-xlmr/tokenizer.json",
+};
+
+static struct subwords tokeniser_at(const char *path)
 {
-    static const int32_t alphabet[] = {'a', 'e', 'l',   ' ',    '<',    's',    '>',
-                                       '!', 0,   0x301, 0x2581, 0xFB01, 0x1F621};
-    struct checkpoint both[] = {opened(REFERENCE "tiny-bert"), opened(REFERENCE "tiny-xlmr")};
-    struct random random = {1};
-    struct buffer text = {0};
+    struct subwords subwords = {0};
+    struct error err = {0};
+
+    assert_true(tokenizer_read_json(&subwords, path, &err));
+    assert_true(subwords_finish(&subwords, subwords.spellings.count));
+    return subwords;
+}
+
+static void other_forms_give_the_ids_of_tokenizers(void **state)
+{
+    static const char *const cases[][2] = {
+        {REFERENCE "tokenizers/byte_pairs.json", REFERENCE "tokenizers/byte_pairs.txt"},
+        {REFERENCE "tokenizers/character_pairs.json", REFERENCE "tokenizers/character_pairs.txt"},
+        {REFERENCE "tokenizers/squeezing_unigram.json", REFERENCE "tiny-xlmr/ids.txt"},
+    };
 
     (void)state;
-    for (size_t trial = 0; trial < 2000; trial++) {
-        const struct subwords *subwords = &both[trial % 2].subwords;
-        size_t limit = 2 + random_below(&random, 12);
-        uint32_t whole[MAX_TOKENS], cut[MAX_TOKENS];
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct subwords subwords = tokeniser_at(cases[i][0]);
 
-        text.len = 0;
-        for (size_t left = random_below(&random, 20); left > 0; left--)
-            utf8_append(&text, alphabet[random_below(&random, COUNT_OF(alphabet))]);
-        size_t nwhole = subwords_encode(subwords, buffer_span(&text), whole, MAX_TOKENS);
-        size_t ncut = subwords_encode(subwords, buffer_span(&text), cut, limit);
+        assert_reference_ids(&subwords, cases[i][1]);
+        subwords_free(&subwords);
+    }
+}
 
-        assert_int_equal(ncut, nwhole < limit ? nwhole : limit);
-        assert_memory_equal(cut, whole, (ncut - 1) * sizeof *cut);
-        assert_int_equal(cut[ncut - 1], subwords->rules.last);
+static void draw_word(struct buffer *text, struct random *random)
+{
+    static const int32_t alphabet[] = {'a', 'e', 'l',   '\'',   '<',    's',    '>',
+                                       '!', 0,   0x301, 0x2581, 0xFB01, 0x1F621};
+
+    buffer_puts(text, text->len > 0 ? " e" : "e");
+    for (size_t left = random_below(random, 8); left > 0; left--)
+        utf8_append(text, alphabet[random_below(random, COUNT_OF(alphabet))]);
+}
+
+static void a_text_may_be_given_word_by_word(void **state)
+{
+    struct random random = {1};
+    struct buffer text = {0};
+    struct token_ids whole = {0}, parts = {0};
+
+    (void)state;
+    for (size_t kind = 0; kind < COUNT_OF(TOKENISERS); kind++) {
+        struct subwords subwords = tokeniser_at(TOKENISERS[kind]);
+
+        for (size_t trial = 0; trial < 300; trial++) {
+            text.len = whole.count = parts.count = 0;
+            for (size_t start = 0; start < 20; start = text.len) {
+                draw_word(&text, &random);
+                subwords_encode(&subwords, span_after(buffer_span(&text), start), &parts);
+            }
+            subwords_encode(&subwords, buffer_span(&text), &whole);
+            assert_int_equal(parts.count, whole.count);
+            assert_memory_equal(parts.ids, whole.ids, whole.count * sizeof *whole.ids);
+        }
+        subwords_free(&subwords);
     }
     buffer_free(&text);
-    checkpoint_close(&both[0]);
-    checkpoint_close(&both[1]);
+    free(whole.ids);
+    free(parts.ids);
+}
+
+static void pruning_keeps_the_pieces_in_use_and_can_spell_the_rest(void **state)
+{
+    const struct span used = SPAN("qué bonito día"), other = SPAN("cállate, idiota");
+
+    (void)state;
+    for (size_t kind = 0; kind < COUNT_OF(TOKENISERS); kind++) {
+        struct subwords subwords = tokeniser_at(TOKENISERS[kind]);
+        size_t vocabulary = subwords.spellings.count, wanted = vocabulary - 60;
+        uint32_t *uses = allocate(vocabulary, sizeof *uses);
+        struct token_ids before = {0}, after = {0};
+
+        subwords_encode(&subwords, used, &before);
+        for (size_t i = 0; i < before.count; i++)
+            uses[before.ids[i]]++;
+
+        uint32_t *old_ids = subwords_prune(&subwords, &vocabulary, uses, wanted);
+
+        assert_int_equal(vocabulary, wanted);
+        subwords_encode(&subwords, used, &after);
+        assert_int_equal(after.count, before.count);
+        for (size_t i = 0; i < before.count; i++)
+            assert_int_equal(old_ids[after.ids[i]], before.ids[i]);
+
+        free(subwords_prune(&subwords, &vocabulary, uses, 1));
+        assert_true(vocabulary < wanted && subwords_finish(&subwords, vocabulary));
+        after.count = 0;
+        subwords_encode(&subwords, other, &after);
+        assert_true(after.count >= utf8_length(other) - 1);
+        for (size_t i = 0; i < after.count; i++)
+            assert_int_not_equal(after.ids[i], subwords.rules.unknown);
+        free(before.ids);
+        free(after.ids);
+        free(old_ids);
+        free(uses);
+        subwords_free(&subwords);
+    }
 }
 
 static void other_tokenisers_are_refused_by_name(void **state)
 {
     static const char *const cases[][3] = {
-        {"\"Unigram\"", "\"BPE\"", "a BPE tokeniser"},
+        {"\"Unigram\"", "\"WordLevel\"", "a WordLevel tokeniser"},
         {"\"Precompiled\"", "\"NFKC\"", "its normalizer is \"NFKC\""},
         {"\"WhitespaceSplit\"", "\"Digits\"", "\"Digits\""},
         {"\"always\"", "\"first\"", "its prepend_scheme is \"first\""},
@@ -243,7 +316,9 @@ int main(void)
         cmocka_unit_test(ids_equal_those_of_tokenizers),
         cmocka_unit_test(a_plain_vocabulary_gives_the_same_ids),
         cmocka_unit_test(scores_are_rounded_as_tokenizers_rounds_them),
-        cmocka_unit_test(a_limit_only_cuts_the_end),
+        cmocka_unit_test(other_forms_give_the_ids_of_tokenizers),
+        cmocka_unit_test(a_text_may_be_given_word_by_word),
+        cmocka_unit_test(pruning_keeps_the_pieces_in_use_and_can_spell_the_rest),
         cmocka_unit_test(other_tokenisers_are_refused_by_name),
         cmocka_unit_test(other_architectures_are_refused_by_name),
         cmocka_unit_test(short_floats_are_widened),

@@ -1,15 +1,14 @@
 #include <math.h>
 
-#include "common/base/file.h"
 #include "common/learning/bert/checkpoint.h"
-#include "common/learning/bert/encoder.h"
+#include "common/learning/bert/frozen.h"
+#include "common/learning/bert/int8_encoder.h"
+#include "common/learning/bert/layers.h"
 #include "common/learning/bert/layout.h"
 #include "common/learning/neural/product.h"
-#include "tests/unit/support.h"
+#include "tests/unit/bert_support.h"
 
-#define REFERENCE "tests/reference/bert/"
-
-enum { MAX_TOKENS = 64, NTEXTS = 15, WIDTH = 24 };
+enum { NTEXTS = 15, WIDTH = 24 };
 
 /* A tiny checkpoint, with the reference texts ready to go through it. */
 struct rig {
@@ -18,27 +17,11 @@ struct rig {
     struct texts texts;
     struct branch_weights weights;
     size_t nweights;
+    struct frozen frozen;
     struct encoder *encoder;
     struct pass pass;
     float upstream[NTEXTS * WIDTH], pooled[NTEXTS * WIDTH];
 };
-
-static void read_texts(struct rig *rig)
-{
-    struct error err = {0};
-    struct span file;
-
-    assert_true(file_map(REFERENCE "texts.txt", &file, &err));
-    for (struct span rest = file; rest.len > 0;) {
-        uint32_t ids[MAX_TOKENS];
-        size_t count =
-            subwords_encode(&rig->checkpoint.subwords, span_cut(&rest, '\n'), ids, MAX_TOKENS);
-
-        memcpy(texts_add(&rig->texts, count), ids, count * sizeof *ids);
-    }
-    assert_int_equal(rig->texts.count, NTEXTS);
-    file_unmap(file);
-}
 
 static void rig_open(struct rig *rig, const char *folder)
 {
@@ -47,14 +30,16 @@ static void rig_open(struct rig *rig, const char *folder)
 
     *rig = (struct rig){0};
     assert_true(checkpoint_open(&rig->checkpoint, folder, &err));
+    assert_true(checkpoint_open_weights(&rig->checkpoint, folder, &err));
     assert_true(safetensors_open(&rig->reference, path, &err));
     free(path);
-    read_texts(rig);
+    rig->texts = reference_texts(&rig->checkpoint.subwords);
+    assert_int_equal(rig->texts.count, NTEXTS);
     tensor_read(safetensors_find(&rig->reference, "upstream"), 0, NTEXTS, rig->upstream);
     rig->nweights = layout_size(&rig->checkpoint.config);
     rig->weights.values = allocate(rig->nweights, sizeof(float));
-    checkpoint_read_weights(&rig->checkpoint, rig->weights.values);
-    rig->encoder = encoder_new(&rig->checkpoint.config, &rig->checkpoint.words);
+    checkpoint_read_weights(&rig->checkpoint, &rig->checkpoint.config, rig->weights.values);
+    rig->encoder = encoder_new(&rig->checkpoint.config, &rig->checkpoint.words, &rig->frozen);
     rig->pass = (struct pass){.texts = &rig->texts,
                               .weights = &rig->weights,
                               .gradients = allocate(rig->nweights, sizeof(float))};
@@ -63,6 +48,7 @@ static void rig_open(struct rig *rig, const char *folder)
 static void rig_close(struct rig *rig)
 {
     encoder_free(rig->encoder);
+    frozen_free(&rig->frozen);
     free(rig->pass.gradients);
     free(rig->weights.values);
     free(rig->weights.rounded);
@@ -203,6 +189,7 @@ static double go_both_ways(struct rig *rig, double perturbation)
     double loss = 0;
 
     rig->pass.perturbation = perturbation;
+    rig->pass.adds = perturbation > 0;
     encoder_forward(rig->encoder, &rig->pass, rig->pooled);
     encoder_backward(rig->encoder, &rig->pass, rig->upstream);
     for (size_t i = 0; i < COUNT_OF(rig->pooled); i++)
@@ -247,6 +234,79 @@ static void a_perturbation_raises_the_loss_by_its_size(void **state)
     rig_close(&rig);
 }
 
+/* The second time, the frozen states are the kept ones, which are rounded. */
+static void freezing_leaves_the_upper_gradients_as_they_are(void **state)
+{
+    struct named_weights tensor;
+    struct rig rig;
+
+    (void)state;
+    rig_open(&rig, REFERENCE "tiny-xlmr");
+    encoder_free(rig.encoder);
+    rig.frozen.nblocks = 1;
+    rig.encoder = encoder_new(&rig.checkpoint.config, &rig.checkpoint.words, &rig.frozen);
+    rig.pass.nfrozen = layout_block(&rig.checkpoint.config, 1).project.matrix;
+    for (int kept = 0; kept < 2; kept++) {
+        memset(rig.pass.gradients, 0, rig.nweights * sizeof(float));
+        if (kept)
+            frozen_fill(&rig.frozen, &rig.checkpoint.config, &rig.checkpoint.words, &rig.weights,
+                        &rig.texts, 2);
+        double loss = go_both_ways(&rig, 0);
+
+        for (size_t i = 0; layout_tensor(&rig.checkpoint.config, i, &tensor); i++)
+            if (tensor.offset >= rig.pass.nfrozen)
+                assert_matches(&rig, tensor.name, pass_gradients(&rig.pass, tensor.offset),
+                               kept ? 2e-2 : 1e-5);
+        assert_true(go_both_ways(&rig, 0.01) > loss + 0.01);
+    }
+    assert_true(rig.frozen.texts.count > 0);
+    rig_close(&rig);
+}
+
+static void int8_stays_close_and_ignores_the_batch(void **state)
+{
+    struct texts one = {0};
+    struct rig rig;
+    float alone[WIDTH];
+
+    (void)state;
+    rig_open(&rig, REFERENCE "tiny-xlmr");
+
+    const struct bert_config *config = &rig.checkpoint.config;
+    struct int8_weights weights =
+        int8_weights_fit(config, &rig.checkpoint.words, rig.weights.values, &rig.texts);
+    struct int8_encoder *encoder = int8_encoder_new(config, &rig.checkpoint.words, weights);
+
+    int8_encoder_forward(encoder, &rig.texts, rig.pooled);
+    assert_matches(&rig, "pooled", rig.pooled, 2e-2);
+    for (size_t text = 0; text < NTEXTS; text++) {
+        texts_clear(&one);
+        texts_copy(&one, &rig.texts, text);
+        int8_encoder_forward(encoder, &one, alone);
+        assert_memory_equal(alone, rig.pooled + text * WIDTH, sizeof alone);
+    }
+    memset(rig.weights.values, 0, rig.nweights * sizeof(float));
+    int8_weights_widen(config, weights, rig.weights.values);
+    encoder_forward(rig.encoder, &rig.pass, rig.pooled);
+    assert_matches(&rig, "pooled", rig.pooled, 2e-2);
+    int8_encoder_free(encoder);
+    free(weights.bytes);
+    free(weights.floats);
+    texts_free(&one);
+    rig_close(&rig);
+}
+
+static void the_quick_gelu_is_close(void **state)
+{
+    (void)state;
+    for (int i = -3000; i <= 3000; i++) {
+        float x = (float)i / 100, value = x;
+
+        gelu_in_place(&value, 1);
+        assert_float_equal(value, (x * erfc(-x / sqrt(2)) / 2), 2e-4);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -254,6 +314,9 @@ int main(void)
         cmocka_unit_test(outputs_and_gradients_agree_in_bfloat16),
         cmocka_unit_test(a_text_alone_gets_what_it_gets_in_a_batch),
         cmocka_unit_test(gradients_under_dropout_match_differences),
+        cmocka_unit_test(freezing_leaves_the_upper_gradients_as_they_are),
+        cmocka_unit_test(int8_stays_close_and_ignores_the_batch),
+        cmocka_unit_test(the_quick_gelu_is_close),
         cmocka_unit_test(a_perturbed_pass_adds_to_the_gradients),
         cmocka_unit_test(a_perturbation_raises_the_loss_by_its_size),
     };

@@ -54,16 +54,16 @@ static float *new_tensor(const char *prefix, const char *name, size_t count)
 static struct network miniature(const struct architecture *architecture)
 {
     struct error err = {0};
-    struct branch *branch = architecture->create(architecture, &SETTINGS, &err);
+    struct branch *branch = architecture->create(architecture, &SETTINGS, NULL, &err);
     struct embedding *embedding = (struct embedding *)branch;
-    struct network network = {architecture, branch, .nfeatures = FEATURES};
+    struct network network = {architecture, branch, .nfeatures = FEATURES, .noutputs = 1};
 
     for (int word = 1; word < WORDS; word++)
         names_add(&embedding->vocabulary, (struct span){&"abcdefghi"[word], 1});
     branch->table_rows = WORDS;
     branch->table_width = embedding->shape.width = WIDTH;
     architecture->measure(branch);
-    network.mlp = mlp_plan((struct mlp_shape){3, 7}, architecture, FEATURES, branch->width);
+    network.mlp = mlp_plan((struct mlp_shape){3, 7}, architecture, FEATURES, branch->width, 1);
     network.mlp_weights = new_tensor(architecture->name, ".head", network.mlp.nweights);
     network.branch_weights.values = new_tensor(architecture->name, ".branch", branch->nweights);
     network.branch_weights.table = new_tensor("", "table", WORDS * WIDTH);
@@ -127,9 +127,9 @@ static void pupil_start(struct pupil *pupil, const struct architecture *architec
 
     *network = miniature(architecture);
     pupil->rows = read_rows();
-    pupil->mlp = adam_new(network->mlp_weights, NULL, network->mlp.nweights);
-    pupil->branch = adam_new(network->branch_weights.values, NULL, network->branch->nweights);
-    pupil->table = row_adam_new(network->branch_weights.table, WORDS, WIDTH);
+    pupil->mlp = adam_new(network->mlp_weights, NULL, network->mlp.nweights, 1);
+    pupil->branch = adam_new(network->branch_weights.values, NULL, network->branch->nweights, 1);
+    pupil->table = row_adam_new(network->branch_weights.table, WORDS, WIDTH, 1);
     pupil->backprop = (struct backprop){.settings = &SETTINGS,
                                         .mlp_gradients = pupil->mlp.gradients[0],
                                         .branch_gradients = pupil->branch.gradients[0],
@@ -243,6 +243,7 @@ static void gradients_match_the_slopes(void **state)
     pupil_start(&pupil, *state);
     pupil.rows.lengths[3] = 0;
     loss_of(&pupil);
+    row_gradients_start(pupil.table.gradients, TOKENS);
     shard_backward(&pupil.shard, D_LOGITS);
     assert_true(check_gradients(&pupil, pupil.mlp.weights, pupil.mlp.gradients[0], pupil.mlp.count)
                 > pupil.mlp.count / 4);
@@ -290,7 +291,7 @@ static void adam_steps_as_keras_does(void **state)
     enum { STEPS = 4, COUNT = 5 };
     float weights[COUNT], gradients[STEPS * COUNT], expected[COUNT];
     bfloat16 rounded[COUNT];
-    struct adam adam = adam_new(weights, rounded, COUNT);
+    struct adam adam = adam_new(weights, rounded, COUNT, 2);
 
     (void)state;
     read_tensor("adam", ".before", weights, COUNT);
@@ -301,8 +302,8 @@ static void adam_steps_as_keras_does(void **state)
             adam.gradients[0][i] += 0.25F * gradients[step * COUNT + i];
             adam.gradients[1][i] += 0.75F * gradients[step * COUNT + i];
         }
-        for (size_t part = 0; part < NSHARDS; part++)
-            adam_update(&adam, adam_step(step + 1, 0.01, 0.5), part);
+        for (size_t part = 0; part < 2; part++)
+            adam_update(&adam, adam_step(step + 1, 0.01, 0.5), (struct adam_part){part, 2});
     }
     for (size_t i = 0; i < COUNT; i++) {
         assert_float_equal(weights[i], expected[i], 1e-6);

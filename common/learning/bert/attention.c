@@ -25,23 +25,32 @@ struct attention_head {
     float scale;
     size_t query, key, value; /* where its columns start in projected */
     float *weights;
+    float *room;       /* [2 x area] */
+    float *transposed; /* [size x stride] */
+    bool by_onednn;
 };
 
 static struct attention_head head_of(const struct attention *attention, size_t number)
 {
     size_t size = attention->width / attention->heads;
     size_t area = attention_weights_size(attention->tokens, 1);
+    size_t stride = stride_of(attention->tokens);
+    float *room = floats_reserve(attention->scratch, 2 * area + size * stride);
 
+    memset(room + 2 * area, 0, size * stride * sizeof *room);
     return (struct attention_head){
         .tokens = attention->tokens,
         .size = size,
-        .stride = stride_of(attention->tokens),
+        .stride = stride,
         .area = area,
         .scale = 1 / sqrtf((float)size),
         .query = number * size,
         .key = number * size + attention->width,
         .value = number * size + 2 * attention->width,
         .weights = attention->weights + number * area,
+        .room = room,
+        .transposed = room + 2 * area,
+        .by_onednn = attention->by_onednn,
     };
 }
 
@@ -54,9 +63,21 @@ static struct operand projection(const struct attention *attention, size_t colum
 static void compare(const struct attention_head *head, struct operand a, struct operand b,
                     float *square)
 {
-    b.transposed = true;
-    product_run((struct product){head->tokens, head->tokens, head->size, a, b, square, head->stride,
-                                 false, false});
+    struct product product = {
+        head->tokens, head->tokens, head->size, a, b, square, .c_stride = head->stride};
+
+    if (head->by_onednn) {
+        product.b.transposed = true;
+        product_run(product);
+        return;
+    }
+    for (size_t token = 0; token < head->tokens; token++)
+        for (size_t i = 0; i < head->size; i++)
+            head->transposed[i * head->stride + token] =
+                ((const float *)b.data)[token * b.stride + i];
+    product.n = head->stride;
+    product.b = (struct operand){.data = head->transposed};
+    product_run_small(product);
 }
 
 /* out [tokens x size] = square, or its transpose, times b [tokens x size] */
@@ -65,27 +86,39 @@ static void mix(const struct attention_head *head, const float *square, bool tra
 {
     struct operand a = {square, head->stride, transposed};
 
-    product_run((struct product){head->tokens, head->size, head->tokens, a, b, out, out_stride,
-                                 false, false});
+    (head->by_onednn ? product_run : product_run_small)((struct product){
+        head->tokens, head->size, head->tokens, a, b, out, .c_stride = out_stride});
 }
 
+/* Each step goes over all the rows, which are too short to keep the processor busy one by one. */
 VECTORISED static void softmax_forward(const struct attention_head *head)
 {
-    size_t tokens = head->tokens, stride = head->stride;
-    float scale = head->scale;
+    uint32_t tokens = (uint32_t)head->tokens, stride = (uint32_t)head->stride & -LANES;
+    float *weights = head->weights, *end = weights + head->area, scale = head->scale;
 
-    for (float *row = head->weights; row < head->weights + head->area; row += stride) {
-        float highest = row[0];
+    for (float *row = weights; row < end; row += stride) {
+        int32_t key = INT32_MIN;
 
-        for (size_t i = 1; i < tokens; i++)
-            highest = row[i] > highest ? row[i] : highest;
-        for (uint32_t i = 0; i < (uint32_t)stride; i++) {
-            float exponent = (row[i] - highest) * scale, weight = quick_exp(exponent);
+        for (uint32_t i = 0; i < stride; i++) {
+            int32_t own = lanes_key(row[i]), counted = i < tokens ? own : INT32_MIN;
 
-            weight = exponent < NEGLIGIBLE ? 0 : weight;
-            row[i] = i < (uint32_t)tokens ? weight : 0;
+            key = counted > key ? counted : key;
         }
 
+        float highest = lanes_unkey(key);
+
+        for (uint32_t i = 0; i < stride; i++) {
+            float exponent = (row[i] - highest) * scale;
+
+            row[i] = i < tokens ? exponent : 2 * NEGLIGIBLE;
+        }
+    }
+    for (float *at = weights; at < end; at++) {
+        float weight = quick_exp(*at);
+
+        *at = *at < NEGLIGIBLE ? 0 : weight;
+    }
+    for (float *row = weights; row < end; row += stride) {
         float inverse = 1 / lanes_sum(row, stride);
 
         for (size_t i = 0; i < stride; i++)
@@ -124,7 +157,7 @@ void attention_forward(const struct attention *attention, float *context)
 {
     for (size_t number = 0; number < attention->heads; number++) {
         struct attention_head head = head_of(attention, number);
-        float *room = floats_reserve(attention->scratch, 2 * head.area);
+        float *room = head.room;
 
         compare(&head, projection(attention, head.query), projection(attention, head.key),
                 head.weights);
@@ -142,7 +175,7 @@ void attention_backward(const struct attention *attention, const float *d_contex
     for (size_t number = 0; number < attention->heads; number++) {
         struct attention_head head = head_of(attention, number);
         struct operand d_head = {d_context + head.query, attention->width, false};
-        float *room = floats_reserve(attention->scratch, 2 * head.area);
+        float *room = head.room;
 
         mix(&head, kept_weights(attention, &head, room), true, d_head, d_projected + head.value,
             stride);

@@ -12,6 +12,7 @@ struct attention {
     double dropout;
     struct random *random; /* NULL for no dropout; backward needs it as forward found it */
     struct floats *scratch;
+    bool by_onednn; /* slower on posts, but it rounds as stored float models always have */
 };
 
 size_t attention_weights_size(size_t tokens, size_t heads);

@@ -163,11 +163,21 @@ static bool check_tensors(struct checkpoint *checkpoint, struct error *err)
 bool checkpoint_open(struct checkpoint *checkpoint, const char *folder, struct error *err)
 {
     *checkpoint = (struct checkpoint){0};
-    if (open_config(checkpoint, folder, err) && open_tokenizer(checkpoint, folder, err)
-        && open_weights(checkpoint, folder, err) && check_tensors(checkpoint, err))
+    if (open_config(checkpoint, folder, err) && open_tokenizer(checkpoint, folder, err))
         return true;
     checkpoint_close(checkpoint);
     return false;
+}
+
+bool checkpoint_open_weights(struct checkpoint *checkpoint, const char *folder, struct error *err)
+{
+    return open_weights(checkpoint, folder, err) && check_tensors(checkpoint, err);
+}
+
+void checkpoint_close_weights(struct checkpoint *checkpoint)
+{
+    safetensors_close(&checkpoint->file);
+    checkpoint->words = (struct tensor){0};
 }
 
 void checkpoint_close(struct checkpoint *checkpoint)
@@ -177,11 +187,12 @@ void checkpoint_close(struct checkpoint *checkpoint)
     *checkpoint = (struct checkpoint){0};
 }
 
-void checkpoint_read_weights(const struct checkpoint *checkpoint, float *weights)
+void checkpoint_read_weights(const struct checkpoint *checkpoint, const struct bert_config *shape,
+                             float *weights)
 {
     struct named_weights wanted;
 
-    for (size_t i = 0; layout_tensor(&checkpoint->config, i, &wanted); i++)
+    for (size_t i = 0; layout_tensor(shape, i, &wanted); i++)
         tensor_read(find_tensor(&checkpoint->file, wanted.name), 0, wanted.rows,
                     weights + wanted.offset);
 }

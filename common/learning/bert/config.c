@@ -39,9 +39,11 @@ static bool require(const struct json *root, const char *key, const char *suppor
 static bool check_architecture(const struct json *root, const char *type, const char *path,
                                struct error *err)
 {
-    if (strcmp(type, "bert") != 0 && strcmp(type, "xlm-roberta") != 0)
+    if (strcmp(type, "bert") != 0 && strcmp(type, "roberta") != 0
+        && strcmp(type, "xlm-roberta") != 0)
         return error_at(err, path, 0,
-                        "model_type is \"%.60s\"; only \"bert\" and \"xlm-roberta\" are supported",
+                        "model_type is \"%.60s\"; only \"bert\", \"roberta\" and "
+                        "\"xlm-roberta\" are supported",
                         type);
     if (json_flag(json_member(root, "is_decoder"), false))
         return error_at(err, path, 0, "is_decoder is set; only encoders are supported");
@@ -73,7 +75,7 @@ static bool read_shape(struct bert_config *config, const struct json *root, cons
     };
     if (!check_architecture(root, type, path, err))
         return false;
-    if (strcmp(type, "xlm-roberta") == 0) {
+    if (strcmp(type, "bert") != 0) {
         if (!read_size(root, "pad_token_id", &config->first_position, path, err))
             return false;
         config->first_position++;

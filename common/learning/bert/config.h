@@ -21,7 +21,7 @@ struct bert_config {
     float attention_dropout;
 };
 
-/* Refuses, by name, any architecture but BERT's and XLM-RoBERTa's. */
+/* Refuses, by name, any architecture but BERT's, RoBERTa's and XLM-RoBERTa's. */
 MUST_USE bool bert_config_read(struct bert_config *config, const char *path, struct error *err);
 
 /* Whether the numbers agree with each other, and are small enough to multiply. */

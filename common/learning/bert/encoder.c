@@ -24,6 +24,8 @@ struct block_memo {
 struct encoder {
     const struct bert_config *config;
     const struct tensor *words;
+    const struct frozen *frozen;
+    size_t nfrozen;          /* of the blocks, in training */
     const struct pass *pass; /* the current one */
     size_t tokens;           /* in it */
 
@@ -33,17 +35,21 @@ struct encoder {
     struct floats row;    /* scratch for one token */
     struct floats text;   /* and for one text */
     struct floats attention_scratch;
+    struct floats above_frozen; /* a copy of the state there, for a perturbed pass */
 
     struct norm_memo embedding_norm;
     struct block_memo *memos; /* one a block; prediction uses the first for them all */
 };
 
-struct encoder *encoder_new(const struct bert_config *config, const struct tensor *words)
+struct encoder *encoder_new(const struct bert_config *config, const struct tensor *words,
+                            const struct frozen *frozen)
 {
     struct encoder *encoder = allocate(1, sizeof *encoder);
 
     encoder->config = config;
     encoder->words = words;
+    encoder->frozen = frozen;
+    encoder->nfrozen = frozen != NULL ? frozen->nblocks : 0;
     encoder->memos = allocate(config->blocks, sizeof *encoder->memos);
     floats_reserve(&encoder->row, config->width + config->inner);
     return encoder;
@@ -74,6 +80,7 @@ void encoder_free(struct encoder *encoder)
     free(encoder->row.data);
     free(encoder->text.data);
     free(encoder->attention_scratch.data);
+    free(encoder->above_frozen.data);
     free(encoder);
 }
 
@@ -94,15 +101,15 @@ static float *reserve_rows(const struct encoder *encoder, struct floats *floats,
 
 static struct norm norm_of(const struct encoder *encoder, struct norm_layout layout)
 {
-    float *gradients = encoder->pass->gradients;
+    const struct pass *pass = encoder->pass;
 
     return (struct norm){
         .width = encoder->config->width,
         .epsilon = encoder->config->norm_epsilon,
         .gain = weights_at(encoder, layout.gain),
         .bias = weights_at(encoder, layout.bias),
-        .d_gain = gradients != NULL ? gradients + layout.gain : NULL,
-        .d_bias = gradients != NULL ? gradients + layout.bias : NULL,
+        .d_gain = pass->gradients != NULL ? pass_gradients(pass, layout.gain) : NULL,
+        .d_bias = pass->gradients != NULL ? pass_gradients(pass, layout.bias) : NULL,
     };
 }
 
@@ -150,29 +157,34 @@ static size_t position_offset(const struct encoder *encoder, size_t text, size_t
     return layout_embedding(config).positions + position * config->width;
 }
 
-/* Starts a text's states as its word vectors.
- *
- * In a perturbed pass the states still hold the gradient of those vectors, from the backward pass
- * before, and a step along it is added: adversarial training (Miyato, Dai and Goodfellow 2017). */
-static void fetch_words(struct encoder *encoder, size_t text)
+/* In a perturbed pass a text's states still hold the gradient of its inputs, from the backward pass
+ * before. They become the inputs plus a step along it: adversarial training (Miyato, Dai and
+ * Goodfellow 2017). */
+static void perturb(const struct encoder *encoder, size_t text, const float *inputs)
 {
     const struct pass *pass = encoder->pass;
-    size_t first = texts_start(pass->texts, text), tokens = texts_length(pass->texts, text);
-    size_t width = encoder->config->width, count = tokens * width;
-    float *states = state_of(encoder, first);
-    float *words = pass->perturbation > 0 ? floats_reserve(&encoder->text, count) : states;
-
-    for (size_t i = 0; i < tokens; i++)
-        tensor_read(encoder->words, pass->texts->ids[first + i], 1, words + i * width);
-    if (words == states)
-        return;
-
-    double word_length = sqrt(lanes_dot(words, words, count) / (double)tokens);
+    size_t tokens = texts_length(pass->texts, text), count = tokens * encoder->config->width;
+    float *states = state_of(encoder, texts_start(pass->texts, text));
+    double word_length = sqrt(lanes_dot(inputs, inputs, count) / (double)tokens);
     double slope = sqrtf(lanes_dot(states, states, count));
     double step = slope > 0 ? pass->perturbation * word_length / slope : 0;
 
     for (size_t i = 0; i < count; i++)
-        states[i] = (float)(words[i] + step * states[i]);
+        states[i] = (float)(inputs[i] + step * states[i]);
+}
+
+/* Starts a text's states as its word vectors. */
+static void fetch_words(struct encoder *encoder, size_t text)
+{
+    const struct pass *pass = encoder->pass;
+    size_t tokens = texts_length(pass->texts, text), width = encoder->config->width;
+    float *words = pass->perturbation > 0 ? floats_reserve(&encoder->text, tokens * width)
+                                          : state_of(encoder, texts_start(pass->texts, text));
+
+    for (size_t i = 0; i < tokens; i++)
+        tensor_read(encoder->words, texts_ids(pass->texts, text)[i], 1, words + i * width);
+    if (pass->perturbation > 0)
+        perturb(encoder, text, words);
 }
 
 static void embedding_forward(struct encoder *encoder)
@@ -183,7 +195,6 @@ static void embedding_forward(struct encoder *encoder)
     struct norm_memo *memo = &encoder->embedding_norm;
     struct random *random = record(encoder, &memo->random);
 
-    reserve_rows(encoder, &encoder->state, norm.width);
     reserve_rows(encoder, &memo->rows, norm_memo_size(norm.width));
     for (size_t text = 0, token = 0; text < texts->count; text++) {
         fetch_words(encoder, text);
@@ -270,6 +281,7 @@ static struct attention attention_start(struct encoder *encoder, const struct bl
         .dropout = config->attention_dropout,
         .random = random,
         .scratch = &encoder->attention_scratch,
+        .by_onednn = encoder->pass->gradients == NULL,
     };
 }
 
@@ -376,20 +388,6 @@ static void feed_backward(struct encoder *encoder, const struct block_layout *bl
                     encoder->state.data, true);
 }
 
-static void mean_forward(const struct encoder *encoder, float *out)
-{
-    const struct texts *texts = encoder->pass->texts;
-    size_t width = encoder->config->width;
-
-    memset(out, 0, texts->count * width * sizeof *out);
-    for (size_t text = 0, token = 0; text < texts->count; text++, out += width) {
-        for (; token < texts->ends[text]; token++)
-            floats_add(out, state_of(encoder, token), width);
-        for (size_t i = 0; i < width; i++)
-            out[i] /= (float)texts_length(texts, text);
-    }
-}
-
 static void mean_backward(const struct encoder *encoder, const float *d_out)
 {
     const struct texts *texts = encoder->pass->texts;
@@ -401,30 +399,90 @@ static void mean_backward(const struct encoder *encoder, const float *d_out)
                 state_of(encoder, token)[i] = d_out[i] / (float)texts_length(texts, text);
 }
 
-void encoder_forward(struct encoder *encoder, const struct pass *pass, float *out)
+static void start_pass(struct encoder *encoder, const struct pass *pass)
 {
     encoder->pass = pass;
     encoder->tokens = pass->texts->ntokens;
-    embedding_forward(encoder);
-    for (size_t number = 0; number < encoder->config->blocks; number++) {
+    reserve_rows(encoder, &encoder->state, encoder->config->width);
+}
+
+static void blocks_forward(struct encoder *encoder, size_t first, size_t end)
+{
+    for (size_t number = first; number < end; number++) {
         struct block_layout block = layout_block(encoder->config, number);
-        struct block_memo *memo = &encoder->memos[pass->gradients != NULL ? number : 0];
+        struct block_memo *memo = &encoder->memos[encoder->pass->gradients != NULL ? number : 0];
 
         attend_forward(encoder, &block, memo);
         feed_forward(encoder, &block, memo);
     }
-    mean_forward(encoder, out);
+}
+
+const float *encoder_run_frozen(struct encoder *encoder, const struct pass *pass)
+{
+    const struct pass predicting = {pass->texts, pass->weights, .crew = pass->crew};
+
+    start_pass(encoder, &predicting);
+    embedding_forward(encoder);
+    blocks_forward(encoder, 0, encoder->nfrozen);
+    encoder->pass = pass;
+    return encoder->state.data;
+}
+
+/* False if some text's states were not kept. */
+static bool recall_frozen(struct encoder *encoder)
+{
+    const struct frozen *frozen = encoder->frozen;
+    const struct texts *texts = encoder->pass->texts;
+    size_t width = encoder->config->width;
+
+    for (size_t text = 0; text < texts->count; text++) {
+        uint32_t number = names_find(&frozen->texts, texts_bytes(texts, text));
+
+        if (number == NAME_MISSING)
+            return false;
+        floats_widen(state_of(encoder, texts_start(texts, text)),
+                     frozen->states + frozen->starts[number] * width,
+                     texts_length(texts, text) * width);
+    }
+    return true;
+}
+
+static void frozen_forward(struct encoder *encoder)
+{
+    const struct pass *pass = encoder->pass;
+    size_t width = encoder->config->width;
+    float *copy = reserve_rows(encoder, &encoder->above_frozen, width);
+
+    if (pass->perturbation > 0) {
+        for (size_t text = 0; text < pass->texts->count; text++)
+            perturb(encoder, text, copy + texts_start(pass->texts, text) * width);
+        return;
+    }
+    if (!recall_frozen(encoder))
+        encoder_run_frozen(encoder, pass);
+    memcpy(copy, encoder->state.data, encoder->tokens * width * sizeof *copy);
+}
+
+void encoder_forward(struct encoder *encoder, const struct pass *pass, float *out)
+{
+    size_t first = pass->gradients != NULL ? encoder->nfrozen : 0;
+
+    start_pass(encoder, pass);
+    (first > 0 ? frozen_forward : embedding_forward)(encoder);
+    blocks_forward(encoder, first, encoder->config->blocks);
+    mean_states(pass->texts, encoder->state.data, encoder->config->width, out);
 }
 
 void encoder_backward(struct encoder *encoder, const struct pass *pass, const float *d_out)
 {
     encoder->pass = pass;
     mean_backward(encoder, d_out);
-    for (size_t number = encoder->config->blocks; number-- > 0;) {
+    for (size_t number = encoder->config->blocks; number-- > encoder->nfrozen;) {
         struct block_layout block = layout_block(encoder->config, number);
 
         feed_backward(encoder, &block, &encoder->memos[number]);
         attend_backward(encoder, &block, &encoder->memos[number]);
     }
-    embedding_backward(encoder);
+    if (encoder->nfrozen == 0)
+        embedding_backward(encoder);
 }

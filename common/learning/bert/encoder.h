@@ -1,4 +1,4 @@
-/* The transformer encoder of BERT (Devlin et al. 2019) and XLM-RoBERTa (Conneau et al. 2020).
+/* The transformer encoder of BERT (Devlin et al. 2019) and of the RoBERTa family.
  *
  *     state = dropout(norm(word + position + first segment))
  *     in each block:
@@ -20,15 +20,28 @@
 /* One thread's workspace. */
 struct encoder;
 
-/* Borrows both. */
-struct encoder *encoder_new(const struct bert_config *config, const struct tensor *words);
+/* The lowest blocks, with the embeddings under them, when training leaves them alone. They have no
+ * dropout, so a text's states above them never change, and can be kept. */
+struct frozen {
+    size_t nblocks;
+    struct names texts; /* the ids of those that are kept, as bytes */
+    size_t *starts;     /* by text: its first token */
+    bfloat16 *states;   /* [tokens x width] */
+};
+
+/* Borrows all three. `frozen` may be NULL. */
+struct encoder *encoder_new(const struct bert_config *config, const struct tensor *words,
+                            const struct frozen *frozen);
+
+/* The pass's states above the frozen blocks, [tokens x width], valid until the next call. */
+const float *encoder_run_frozen(struct encoder *encoder, const struct pass *pass);
 
 void encoder_free(struct encoder *encoder);
 
 /* Writes out [texts x width]. Each text has from 1 to bert_config_max_tokens ids. */
 void encoder_forward(struct encoder *encoder, const struct pass *pass, float *out);
 
-/* Follows a forward with the same pass, whose gradients must be zero unless it is perturbed. */
+/* Follows a forward with the same pass, whose gradients must be zero unless it adds. */
 void encoder_backward(struct encoder *encoder, const struct pass *pass, const float *d_out);
 
 #endif

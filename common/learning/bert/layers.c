@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "common/learning/neural/activation.h"
+#include "common/learning/neural/floats.h"
 #include "common/learning/neural/lanes.h"
 
 VECTORISED static void standardise(const struct norm *norm, float *restrict state,
@@ -73,4 +74,38 @@ VECTORISED static void gelu(float *restrict values, const float *restrict bias, 
 void gelu_forward(float *values, const float *bias, float *out, size_t count)
 {
     gelu(values, bias, out, count);
+}
+
+/* The distribution function is a polynomial up to 4 either way, fitted by least squares to be 1
+ * there, and flat beyond. */
+VECTORISED static void quick_gelu(float *values, size_t count)
+{
+    static const float terms[] = {-1.26254344e-09F, 1.01973766e-07F,  -3.60526216e-06F,
+                                  7.42217745e-05F,  -1.00217579e-03F, 9.48929293e-03F,
+                                  -6.58582571e-02F, 3.98653854e-01F};
+
+    for (size_t i = 0; i < count; i++) {
+        float x = values[i] > -4 ? values[i] : -4, near = x < 4 ? x : 4, sum = terms[0];
+
+#pragma GCC unroll 8
+        for (size_t term = 1; term < COUNT_OF(terms); term++)
+            sum = sum * (near * near) + terms[term];
+        values[i] = x * (0.5F + near * sum);
+    }
+}
+
+void gelu_in_place(float *values, size_t count)
+{
+    quick_gelu(values, count);
+}
+
+void mean_states(const struct texts *texts, const float *states, size_t width, float *out)
+{
+    memset(out, 0, texts->count * width * sizeof *out);
+    for (size_t text = 0, token = 0; text < texts->count; text++, out += width) {
+        for (; token < texts->ends[text]; token++)
+            floats_add(out, states + token * width, width);
+        for (size_t i = 0; i < width; i++)
+            out[i] /= (float)texts_length(texts, text);
+    }
 }

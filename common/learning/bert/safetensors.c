@@ -8,19 +8,21 @@
 #include "common/learning/bert/json_file.h"
 #include "common/learning/neural/bfloat16.h"
 
-size_t element_size(enum element element)
+size_t row_size(enum element element, size_t columns)
 {
-    return element == ELEMENT_F32 ? sizeof(float) : sizeof(uint16_t);
+    if (element == ELEMENT_INT8)
+        return sizeof(float) + columns;
+    return columns * (element == ELEMENT_F32 ? sizeof(float) : sizeof(uint16_t));
 }
 
 static enum element element_named(const char *name)
 {
-    static const char *const names[ELEMENT_OTHER] = {"F32", "F16", "BF16"};
-    enum element element = ELEMENT_F32;
+    static const char *const names[] = {"F32", "F16", "BF16"};
 
-    while (element < ELEMENT_OTHER && strcmp(name, names[element]) != 0)
-        element++;
-    return element;
+    for (size_t element = 0; element < COUNT_OF(names); element++)
+        if (strcmp(name, names[element]) == 0)
+            return element;
+    return ELEMENT_OTHER;
 }
 
 static bool describe_tensor(const struct json *entry, struct span data, struct tensor *tensor)
@@ -40,7 +42,7 @@ static bool describe_tensor(const struct json *entry, struct span data, struct t
         return true;
     return (rank == 1 || json_size(json_item(shape, 0), INT32_MAX, &tensor->rows))
         && json_size(json_item(shape, rank - 1), INT32_MAX, &tensor->columns)
-        && tensor->rows * tensor->columns * element_size(tensor->element) == tensor->bytes.len;
+        && tensor->rows * row_size(tensor->element, tensor->columns) == tensor->bytes.len;
 }
 
 static bool list_tensors(struct safetensors *file, const struct json *header, struct span data,
@@ -120,11 +122,24 @@ static float float_from_half(uint32_t half)
     return half & 0x8000 ? -size : size;
 }
 
+static void widen_bytes(const char *row, size_t columns, float *values)
+{
+    float scale = float_from_bits(load_u32(row));
+
+    for (size_t i = 0; i < columns; i++)
+        values[i] = scale * (float)(int8_t)row[sizeof scale + i];
+}
+
 void tensor_read(const struct tensor *tensor, size_t first, size_t count, float *values)
 {
-    const char *bytes =
-        tensor->bytes.data + first * tensor->columns * element_size(tensor->element);
+    const char *bytes = tensor->bytes.data + first * row_size(tensor->element, tensor->columns);
 
+    if (tensor->element == ELEMENT_INT8) {
+        for (size_t row = 0; row < count; row++)
+            widen_bytes(bytes + row * row_size(ELEMENT_INT8, tensor->columns), tensor->columns,
+                        values + row * tensor->columns);
+        return;
+    }
     if (tensor->element == ELEMENT_F32) {
         memcpy(values, bytes, count * tensor->columns * sizeof *values);
         return;

@@ -6,8 +6,8 @@
 #include "common/base/error.h"
 #include "common/base/names.h"
 
-/* Stored in models: add to the end only. */
-enum element { ELEMENT_F32, ELEMENT_F16, ELEMENT_BF16, ELEMENT_OTHER };
+/* Stored in models. Only they have ELEMENT_INT8, where each row follows a float, its scale. */
+enum element { ELEMENT_F32, ELEMENT_F16, ELEMENT_BF16, ELEMENT_INT8, ELEMENT_OTHER };
 
 /* A matrix, or a vector as one row. Its bytes may have any alignment. */
 struct tensor {
@@ -31,8 +31,8 @@ void safetensors_close(struct safetensors *file);
 /* NULL if there is none. */
 const struct tensor *safetensors_find(const struct safetensors *file, const char *name);
 
-/* Not for ELEMENT_OTHER. */
-size_t element_size(enum element element);
+/* In bytes. Not for ELEMENT_OTHER. */
+size_t row_size(enum element element, size_t columns);
 
 /* Converts `count` rows, starting at `first`. */
 void tensor_read(const struct tensor *tensor, size_t first, size_t count, float *values);

@@ -5,7 +5,6 @@
 #include "common/base/file.h"
 #include "common/base/utf8.h"
 #include "common/learning/bert/json_file.h"
-#include "common/learning/bert/unigram.h"
 
 enum { DEFAULT_WORD_CHARACTERS = 100 };
 
@@ -77,23 +76,46 @@ static struct subword_rules wordpiece_rules(const struct json *settings, const c
     };
 }
 
+static bool read_vocabulary(const struct reader *reader, const struct json *model)
+{
+    const struct json *vocabulary = json_member(model, "vocab");
+
+    if (!json_is(vocabulary, JSON_OBJECT))
+        return damaged(reader, "model");
+    FOR_EACH_CHILD (entry, vocabulary)
+        if (!read_id(entry, &subwords_add(reader->subwords, span_of(entry->key.data))->id))
+            return damaged(reader, "vocabulary");
+    return true;
+}
+
+static bool require_text(const struct reader *reader, const struct json *part, const char *key,
+                         const char *supported)
+{
+    return require(reader, key, json_string(json_member(part, key), ""), supported);
+}
+
+/* `supported` is also what an absent flag means. */
+static bool require_flag(const struct reader *reader, const struct json *part, const char *key,
+                         bool supported)
+{
+    static const char *const words[] = {"false", "true"};
+
+    return require(reader, key, words[json_flag(json_member(part, key), supported)],
+                   words[supported]);
+}
+
 static bool read_wordpiece(const struct reader *reader, const struct json *root,
                            const struct json *model)
 {
     struct subword_rules *rules = &reader->subwords->rules;
-    const struct json *vocabulary = json_member(model, "vocab");
 
     *rules = wordpiece_rules(json_member(root, "normalizer"), "lowercase", "handle_chinese_chars");
-    if (!json_is(vocabulary, JSON_OBJECT)
-        || !read_id(json_member(model, "max_input_chars_per_word"), &rules->max_word_characters))
-        return damaged(reader, "model");
-    FOR_EACH_CHILD (entry, vocabulary)
-        if (!read_id(entry, &subwords_add(reader->subwords, entry->key)->id))
-            return damaged(reader, "vocabulary");
-    return require_step(reader, root, "normalizer", "BertNormalizer")
+    return read_vocabulary(reader, model)
+        && (read_id(json_member(model, "max_input_chars_per_word"), &rules->max_word_characters)
+            || damaged(reader, "model"))
+        && require_step(reader, root, "normalizer", "BertNormalizer")
         && require_step(reader, root, "pre_tokenizer", "BertPreTokenizer")
-        && require(reader, "continuing_subword_prefix",
-                   json_string(json_member(model, "continuing_subword_prefix"), ""), "##")
+        && require_text(reader, model, "continuing_subword_prefix", "##")
         && find_id(reader, json_string(json_member(model, "unk_token"), ""), &rules->unknown);
 }
 
@@ -117,22 +139,60 @@ static bool decode_base64(const char *text, struct buffer *out)
     return true;
 }
 
-/* Words are split at white space, and each gets the mark before it. */
-static bool check_word_marking(const struct reader *reader, const struct json *root)
+/* A stage of a tokeniser is one step, or a Sequence of them under `list`. NULL past the last. */
+static const struct json *step_of(const struct json *stage, const char *list, size_t index)
 {
-    const struct json *steps = json_member(json_member(root, "pre_tokenizer"), "pretokenizers");
-    const struct json *marking = json_item(steps, 1);
+    if (strcmp(type_of(stage), "Sequence") == 0)
+        return json_item(json_member(stage, list), index);
+    return index == 0 ? stage : NULL;
+}
+
+static const struct json *normalizer_of(const struct json *root, size_t index)
+{
+    return step_of(json_member(root, "normalizer"), "normalizers", index);
+}
+
+static const struct json *splitter_of(const struct json *root, size_t index)
+{
+    return step_of(json_member(root, "pre_tokenizer"), "pretokenizers", index);
+}
+
+static bool is_step(const struct json *step, const char *type)
+{
+    return strcmp(type_of(step), type) == 0;
+}
+
+/* Splitter number `index` is the last, and puts the mark before each word. */
+static bool check_word_marking(const struct reader *reader, const struct json *root, size_t index)
+{
+    const struct json *marking = splitter_of(root, index);
     bool marks = json_flag(json_member(marking, "add_prefix_space"), true);
 
-    return require_step(reader, root, "pre_tokenizer", "Sequence")
-        && require(reader, "first pre_tokenizer", type_of(json_item(steps, 0)), "WhitespaceSplit")
-        && require(reader, "second pre_tokenizer", type_of(marking), "Metaspace")
-        && require(reader, "third pre_tokenizer", type_of(json_item(steps, 2)), "none")
-        && require(reader, "replacement", json_string(json_member(marking, "replacement"), ""),
-                   UNIGRAM_WORD_MARK)
+    return require(reader, "pre_tokenizer", type_of(marking), "Metaspace")
+        && require(reader, "next pre_tokenizer", type_of(splitter_of(root, index + 1)), "none")
+        && require_text(reader, marking, "replacement", WORD_MARK)
+        && require_flag(reader, marking, "split", true)
         && require(reader, "prepend_scheme",
                    marks ? json_string(json_member(marking, "prepend_scheme"), "always") : "never",
                    "always");
+}
+
+/* Later conversions trim the text and squeeze its spaces, where earlier ones split at white space.
+ * The words are the same. */
+static bool check_unigram_spacing(const struct reader *reader, const struct json *root)
+{
+    size_t index = 1 + is_step(normalizer_of(root, 1), "Strip");
+    const struct json *step = normalizer_of(root, index);
+
+    if (is_step(step, "Replace")) {
+        if (!require_text(reader, json_member(step, "pattern"), "Regex", " {2,}")
+            || !(strcmp(json_string(json_member(step, "content"), ""), " ") == 0
+                 || require_text(reader, step, "content", WORD_MARK)))
+            return false;
+        index++;
+    }
+    return require(reader, "next normalizer", type_of(normalizer_of(root, index)), "none")
+        && check_word_marking(reader, root, is_step(splitter_of(root, 0), "WhitespaceSplit"));
 }
 
 /* `tokenizers` rounds the digits to a double and then divides, which can miss the nearest
@@ -162,8 +222,7 @@ static bool read_unigram(const struct reader *reader, const struct json *root,
 {
     struct subwords *subwords = reader->subwords;
     const struct json *vocabulary = json_member(model, "vocab");
-    const struct json *charmap =
-        json_member(json_member(root, "normalizer"), "precompiled_charsmap");
+    const struct json *charmap = json_member(normalizer_of(root, 0), "precompiled_charsmap");
     uint32_t id = 0;
 
     subwords->rules.kind = SUBWORDS_UNIGRAM;
@@ -171,15 +230,82 @@ static bool read_unigram(const struct reader *reader, const struct json *root,
         FOR_EACH_CHILD (entry, vocabulary)
             *subwords_add(subwords, span_of(json_string(json_item(entry, 0), ""))) =
                 (struct piece){.score = read_score(json_item(entry, 1)), .id = id++};
-    return require(reader, "byte_fallback",
-                   json_flag(json_member(model, "byte_fallback"), false) ? "true" : "false",
-                   "false")
-        && require_step(reader, root, "normalizer", "Precompiled")
-        && check_word_marking(reader, root)
+    return require_flag(reader, model, "byte_fallback", false)
+        && require(reader, "normalizer", type_of(normalizer_of(root, 0)), "Precompiled")
+        && check_unigram_spacing(reader, root)
         && (decode_base64(json_string(charmap, ""), &subwords->charmap)
             || damaged(reader, "precompiled_charsmap"))
         && (read_id(json_member(model, "unk_id"), &subwords->rules.unknown)
             || damaged(reader, "unk_id"));
+}
+
+/* A Unicode form may come first, and then a change of case or BERT's cleaning. */
+static bool read_pair_normalizers(const struct reader *reader, const struct json *root)
+{
+    struct subword_rules *rules = &reader->subwords->rules;
+    bool compatible = is_step(normalizer_of(root, 0), "NFKC");
+    bool composed = compatible || is_step(normalizer_of(root, 0), "NFC");
+    const struct json *step = normalizer_of(root, composed);
+
+    if (is_step(step, "BertNormalizer"))
+        *rules = wordpiece_rules(step, "lowercase", "handle_chinese_chars");
+    else if (is_step(step, "Lowercase"))
+        rules->lowercase = true;
+    else if (step != NULL)
+        return require(reader, "normalizer", type_of(step), "BertNormalizer");
+    rules->compose = composed;
+    rules->fold_compatible = compatible;
+    return require(reader, "next normalizer", type_of(normalizer_of(root, composed + 1)), "none");
+}
+
+/* Each is "left right" in older files, and ["left", "right"] in newer ones. */
+static bool read_merges(const struct reader *reader, const struct json *merges)
+{
+    struct buffer pair = {0};
+
+    if (!json_is(merges, JSON_ARRAY))
+        return damaged(reader, "list of merges");
+    FOR_EACH_CHILD (merge, merges) {
+        pair.len = 0;
+        if (json_is(merge, JSON_STRING))
+            buffer_puts(&pair, json_string(merge, ""));
+        else
+            buffer_printf(&pair, "%s %s", json_string(json_item(merge, 0), ""),
+                          json_string(json_item(merge, 1), ""));
+        names_add(&reader->subwords->merges, buffer_span(&pair));
+    }
+    buffer_free(&pair);
+    return true;
+}
+
+static bool read_pair_splitting(const struct reader *reader, const struct json *root,
+                                const struct json *model)
+{
+    struct subword_rules *rules = &reader->subwords->rules;
+    const struct json *splitter = splitter_of(root, 0);
+
+    rules->add_space = json_flag(json_member(splitter, "add_prefix_space"), true);
+    rules->fuse_unknown = json_flag(json_member(model, "fuse_unk"), false);
+    if (!is_step(splitter, "ByteLevel")) {
+        rules->kind = SUBWORDS_CHARACTER_PAIRS;
+        return check_word_marking(reader, root, 0)
+            && find_id(reader, json_string(json_member(model, "unk_token"), "<unk>"),
+                       &rules->unknown);
+    }
+    rules->kind = SUBWORDS_BYTE_PAIRS;
+    return require_flag(reader, splitter, "use_regex", true)
+        && require(reader, "next pre_tokenizer", type_of(splitter_of(root, 1)), "none");
+}
+
+static bool read_pairs(const struct reader *reader, const struct json *root,
+                       const struct json *model)
+{
+    return require_flag(reader, model, "byte_fallback", false)
+        && require_flag(reader, model, "ignore_merges", false)
+        && require_text(reader, model, "continuing_subword_prefix", "")
+        && require_text(reader, model, "end_of_word_suffix", "") && read_vocabulary(reader, model)
+        && read_merges(reader, json_member(model, "merges")) && read_pair_normalizers(reader, root)
+        && read_pair_splitting(reader, root, model);
 }
 
 static bool read_model(const struct reader *reader, const struct json *root)
@@ -195,8 +321,10 @@ static bool read_model(const struct reader *reader, const struct json *root)
         return read_wordpiece(reader, root, model);
     if (strcmp(type, "Unigram") == 0)
         return read_unigram(reader, root, model);
+    if (strcmp(type, "BPE") == 0)
+        return read_pairs(reader, root, model);
     return error_at(reader->err, reader->path, 0,
-                    "a %.60s tokeniser; only WordPiece and Unigram are supported", type);
+                    "a %.60s tokeniser; only WordPiece, Unigram and BPE are supported", type);
 }
 
 static bool read_added_tokens(const struct reader *reader, const struct json *tokens)

@@ -66,12 +66,12 @@ static void encode_marked(const struct subwords *subwords, struct span word, str
 
 void unigram_encode(const struct subwords *subwords, struct span word, struct token_ids *out)
 {
-    const struct span mark = SPAN(UNIGRAM_WORD_MARK);
+    const struct span mark = SPAN(WORD_MARK);
     struct buffer marked = {0};
 
     /* A mark typed in the text starts a word of its own. */
     while (word.len > 0) {
-        if (span_starts(word, UNIGRAM_WORD_MARK))
+        if (span_starts(word, WORD_MARK))
             word = span_after(word, mark.len);
         const char *next = memmem(word.data, word.len, mark.data, mark.len);
         size_t len = next != NULL ? (size_t)(next - word.data) : word.len;

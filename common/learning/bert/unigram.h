@@ -5,8 +5,6 @@
 
 #include "common/learning/bert/subwords.h"
 
-#define UNIGRAM_WORD_MARK "\u2581"
-
 void unigram_encode(const struct subwords *subwords, struct span word, struct token_ids *out);
 
 #endif

@@ -42,7 +42,8 @@ static bool is_punctuation(int32_t code)
 
 static void put_character(const struct subword_rules *rules, int32_t code, struct buffer *out)
 {
-    bool alone = is_punctuation(code) || (rules->isolate_ideographs && is_ideograph(code));
+    bool alone = (rules->kind == SUBWORDS_WORDPIECE && is_punctuation(code))
+        || (rules->isolate_ideographs && is_ideograph(code));
 
     if (alone)
         buffer_putc(out, ' ');

@@ -4,33 +4,32 @@
 #include "common/learning/networks/scorer.h"
 
 static const struct archive_kind NEURAL_MODEL = {
-    .name = "a neural model", .version = 1, .cure = "make one with nntrain"};
+    .name = "a neural model", .version = 2, .cure = "make one with nntrain"};
 
-/* For people to read: prediction needs none of it. */
-static void describe_training(struct buffer *out, const struct network_settings *s)
+static void save_branch(const struct network *network, struct archive_writer *writer)
 {
-    buffer_printf(out, "seed %zu\nepochs %zu\nbatch-size %zu\nmax-steps %zu\nheld-out %g\n",
-                  s->seed, s->epochs, s->batch_size, s->max_steps, s->held_out);
-    buffer_printf(out, "head-rate %g\nbranch-rate %g\nembedding-rate %g\n", s->head_rate,
-                  s->branch_rate, s->embedding_rate);
-    buffer_printf(out, "warm-up %g\nfinal-rate %g\nweight-decay %g\ncommon-words %zu\n", s->warm_up,
-                  s->final_rate, s->weight_decay, s->common_words);
-    buffer_printf(out, "input-dropout %g\nrecurrent-dropout %g\nword-dropout %g\n",
-                  s->input_dropout, s->recurrent_dropout, s->word_dropout);
-    buffer_printf(out, "branch-dropout %g\nfeature-dropout %g\nmax-gradient %g\n",
-                  s->branch_dropout, s->feature_dropout, s->max_gradient);
-    buffer_printf(out, "state-dropout %g\nlayer-decay %g\nadversarial %g\n", s->state_dropout,
-                  s->layer_decay, s->perturbation);
+    const struct branch_weights *weights = &network->branch_weights;
+    struct branch *branch = network->branch;
+
+    if (weights->bytes != NULL) {
+        archive_add(writer, "branch.bytes", weights->bytes, branch->nbytes);
+        archive_add(writer, "branch.floats", weights->floats, branch->nfloats * sizeof(float));
+    } else {
+        archive_add(writer, "branch.weights", weights->values, branch->nweights * sizeof(float));
+    }
+    network->architecture->save(branch, weights, writer);
 }
 
 static bool save(struct model *model, const char *path, struct error *err)
 {
-    const struct network *network = &((struct network_model *)model)->network;
+    const struct network_model *self = (struct network_model *)model;
+    const struct network *network = &self->network;
     const char *architecture = network->architecture->name;
     struct archive_writer writer = {0};
-    struct buffer training = {0};
+    struct buffer training = {0}, task = {0};
 
-    describe_training(&training, ((struct network_model *)model)->settings);
+    settings_describe(self->settings, &training);
+    task_save(&model->task, &task, &writer);
     archive_add(&writer, "architecture", architecture, strlen(architecture));
     archive_add(&writer, "settings", training.data, training.len);
     archive_add(&writer, "calibration", model->calibrations,
@@ -40,13 +39,15 @@ static bool save(struct model *model, const char *path, struct error *err)
     archive_add(&writer, "head.shape", &network->mlp.shape, sizeof network->mlp.shape);
     archive_add(&writer, "head.weights", network->mlp_weights,
                 network->mlp.nweights * sizeof(float));
-    archive_add(&writer, "branch.weights", network->branch_weights.values,
-                network->branch->nweights * sizeof(float));
-    network->architecture->save(network->branch, &network->branch_weights, &writer);
+    archive_add(&writer, "anchors.ids", self->anchors.ids,
+                self->anchors.ntokens * sizeof(uint32_t));
+    archive_add(&writer, "anchors.ends", self->anchors.ends, self->anchors.count * sizeof(size_t));
+    save_branch(network, &writer);
 
     bool ok = archive_save(&writer, &NEURAL_MODEL, path, err);
 
     buffer_free(&training);
+    buffer_free(&task);
     return ok;
 }
 
@@ -75,6 +76,7 @@ static bool load_features(struct network_model *model, struct error *err)
 
     if (!archive_names(archive, "features", &model->model.needs.features, err))
         return false;
+    network->noutputs = model->model.task.noutputs;
     network->nfeatures = model->model.needs.features.count;
     network->scales = (struct scale *)archive_exactly(archive, "scales", sizeof(struct scale),
                                                       network->nfeatures, err);
@@ -102,20 +104,57 @@ static bool load_weights(float **weights, const struct archive *archive, const c
         || archive_damaged(archive, section, err);
 }
 
-static bool load_branch(struct network *network, const struct archive *archive,
-                        enum precision precision, struct error *err)
+static bool load_branch(struct network_model *model, enum precision precision, struct error *err)
 {
+    const struct archive *archive = &model->archive;
+    struct network *network = &model->network;
     struct branch_weights *weights = &network->branch_weights;
     struct branch *branch =
         network->architecture->load(network->architecture, archive, precision, err);
+    struct error absent = {0};
 
     network->branch = branch;
-    if (branch == NULL
-        || !load_weights(&weights->values, archive, "branch.weights", branch->nweights, err))
+    if (branch == NULL)
         return false;
-    if (branch->rounded) {
-        weights->rounded = allocate_aligned(branch->nweights, sizeof(bfloat16));
-        floats_round(weights->rounded, weights->values, branch->nweights);
+    if (branch->nbytes > 0)
+        weights->bytes =
+            (int8_t *)archive_exactly(archive, "branch.bytes", 1, branch->nbytes, &absent);
+    if (weights->bytes == NULL) {
+        if (!load_weights(&weights->values, archive, "branch.weights", branch->nweights, err))
+            return false;
+        network_round(network);
+        return true;
+    }
+    if (!load_weights(&weights->floats, archive, "branch.floats", branch->nfloats, err))
+        return false;
+    if (precision == PRECISION_FLOAT32) {
+        model->expanded = weights->values = allocate_aligned(branch->nweights, sizeof(float));
+        network->architecture->expand(branch, weights);
+        weights->bytes = NULL;
+    }
+    return true;
+}
+
+static bool load_anchors(struct network_model *model, struct error *err)
+{
+    const struct archive *archive = &model->archive;
+    size_t nids = 0, count = 0;
+
+    if (archive->version == 1)
+        return true;
+
+    const uint32_t *ids = archive_array(archive, "anchors.ids", sizeof *ids, &nids, err);
+    const size_t *ends = archive_array(archive, "anchors.ends", sizeof *ends, &count, err);
+
+    if (ids == NULL || ends == NULL)
+        return false;
+    for (size_t i = 0; i < nids; i++)
+        if (ids[i] >= model->network.branch->nids)
+            return archive_damaged(archive, "anchors.ids", err);
+    for (size_t i = 0, start = 0; i < count; start = ends[i++]) {
+        if (ends[i] < start || ends[i] > nids)
+            return archive_damaged(archive, "anchors.ends", err);
+        texts_append(&model->anchors, ids + start, ends[i] - start);
     }
     return true;
 }
@@ -127,9 +166,8 @@ static bool load_mlp(struct network *network, const struct archive *archive, str
     if (shape == NULL || shape->narrow_width == 0 || shape->narrow_width > MLP_MAX_WIDTH
         || shape->hidden_width == 0 || shape->hidden_width > MLP_MAX_WIDTH)
         return archive_damaged(archive, "head.shape", err);
-    network->noutputs = 1;
-    network->mlp =
-        mlp_plan(*shape, network->architecture, network->nfeatures, network->branch->width);
+    network->mlp = mlp_plan(*shape, network->architecture, network->nfeatures,
+                            network->branch->width, network->noutputs);
     return load_weights(&network->mlp_weights, archive, "head.weights", network->mlp.nweights, err);
 }
 
@@ -137,6 +175,8 @@ static void release(struct model *model)
 {
     struct network_model *self = (struct network_model *)model;
 
+    texts_free(&self->anchors);
+    free(self->expanded);
     if (self->settings != NULL) {
         network_free(&self->network);
         return;
@@ -151,6 +191,7 @@ const struct learner NETWORK_LEARNER = {
     .open_context = network_open_context,
     .close_context = network_close_context,
     .score = network_score,
+    .explain = network_explain,
     .save = save,
     .release = release,
 };
@@ -165,8 +206,8 @@ struct model *network_model_open(const char *path, enum precision precision, str
     model->learner = &NETWORK_LEARNER;
     if (!(archive_open(archive, &NEURAL_MODEL, path, err) && task_load(&model->task, archive, err)
           && load_architecture(network, archive, err) && load_features(self, err)
-          && load_calibrations(model, archive, err) && load_branch(network, archive, precision, err)
-          && load_mlp(network, archive, err))) {
+          && load_calibrations(model, archive, err) && load_branch(self, precision, err)
+          && load_mlp(network, archive, err) && load_anchors(self, err))) {
         model_close(model);
         return NULL;
     }

@@ -9,11 +9,15 @@ struct network_model {
     struct model model;
     struct network network;
     const struct network_settings
-        *settings;          /* if it was fitted; its trainer then owns the branch */
+        *settings;        /* if it was fitted; its trainer then owns the branch */
+    struct texts anchors; /* posts whose scores further training should keep */
+    float *expanded;      /* the values, if they were stored compressed and are wanted as floats */
     struct archive archive; /* if it was opened; the network points into it */
 };
 
 extern const struct learner NETWORK_LEARNER;
+
+#define READY_ENCODER "models/default.encoder"
 
 /* NULL on failure. Close it with model_close. */
 struct model *network_model_open(const char *path, enum precision precision, struct error *err);

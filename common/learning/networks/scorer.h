@@ -8,4 +8,7 @@ void *network_open_context(const struct model *model);
 void network_close_context(void *context);
 void network_score(void *context, const struct post *posts, size_t count, double *scores);
 
+void network_explain(void *context, const struct post *posts, size_t i, size_t output,
+                     struct explanation *explanation);
+
 #endif

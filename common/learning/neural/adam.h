@@ -1,18 +1,24 @@
 /* Adam (Kingma and Ba 2015) as Keras computes it, with AdamW's decoupled weight decay.
  *
- * A batch is always cut into NSHARDS shards, each with gradients of its own, which are summed
+ * A batch is cut into shards by its size alone, each with gradients of its own, which are summed
  * in order. So the result does not depend on how many threads worked on them. */
 #ifndef COMMON_LEARNING_NEURAL_ADAM_H
 #define COMMON_LEARNING_NEURAL_ADAM_H
 
 #include "common/learning/neural/floats.h"
 
-enum { NSHARDS = 2 };
+enum { MOST_SHARDS = 16 };
+
+/* One of some jobs that share an array between them. */
+struct adam_part {
+    size_t number, count;
+};
 
 struct adam_step {
-    float size;   /* the rate, corrected for the averages' start at zero */
-    float shrink; /* what is left of a weight after decay */
-    float scale;  /* of the gradients: 1, unless they are clipped */
+    float size;    /* the rate, corrected for the averages' start at zero */
+    float shrink;  /* what is left of a weight after decay */
+    float scale;   /* of the gradients: 1, unless they are clipped */
+    bool gathered; /* adam_gather has been run on them */
 };
 
 /* `number` counts from 1. */
@@ -24,19 +30,21 @@ struct adam {
     float *weights;
     bfloat16 *rounded; /* NULL, or a twin of the weights to keep up to date */
     float *mean, *variance;
-    float *gradients[NSHARDS];
+    size_t nshards;
+    float *gradients[MOST_SHARDS];
 };
 
-struct adam adam_new(float *weights, bfloat16 *rounded, size_t count);
+struct adam adam_new(float *weights, bfloat16 *rounded, size_t count, size_t nshards);
 
 /* A view of the weights from `start` up to `end`, to update at their own rate. Not to be freed. */
 struct adam adam_slice(const struct adam *adam, size_t start, size_t end);
 
-/* The sum of the squares of the gradients of one of NSHARDS parts of the weights. */
-double adam_squares(const struct adam *adam, size_t part);
+/* Moves a part of every shard's gradients into the first's, and returns the sum of their squares.
+ */
+double adam_gather(const struct adam *adam, struct adam_part part);
 
-/* Updates one of NSHARDS parts of the weights, and zeroes its gradients. */
-void adam_update(struct adam *adam, struct adam_step step, size_t part);
+/* Updates a part of the weights, and zeroes its gradients. */
+void adam_update(struct adam *adam, struct adam_step step, struct adam_part part);
 
 void adam_free(struct adam *adam);
 
@@ -60,11 +68,15 @@ float *row_gradients_at(struct row_gradients *gradients, uint32_t row);
 struct row_adam {
     float *table;
     float *moments; /* for each row, its mean and then its variance */
-    struct row_gradients gradients[NSHARDS];
+    size_t nshards;
+    struct row_gradients gradients[MOST_SHARDS];
 };
 
-struct row_adam row_adam_new(float *table, size_t nrows, size_t width);
-void row_adam_update(struct row_adam *adam, struct adam_step step, size_t part);
+struct row_adam row_adam_new(float *table, size_t nrows, size_t width, size_t nshards);
+
+/* Call it for every shard. */
+void row_adam_update(struct row_adam *adam, struct adam_step step, size_t shard);
+
 void row_adam_free(struct row_adam *adam);
 
 #endif

@@ -55,9 +55,8 @@ static void measure(struct branch *branch)
 }
 
 /* Random rows of about unit length are nearly orthogonal, which is what Keras starts from. */
-static void initialise(const struct branch *branch, const struct texts *texts,
-                       struct subset training, struct branch_weights *weights,
-                       struct random *random)
+static bool initialise(struct branch *branch, const struct texts *texts, struct subset training,
+                       struct branch_weights *weights, struct random *random, struct error *err)
 {
     embedding_initialise(embedding_of(branch), texts, training, weights->table);
     for (size_t way = 0; way < NWAYS; way++) {
@@ -70,6 +69,8 @@ static void initialise(const struct branch *branch, const struct texts *texts,
         for (size_t unit = 0; unit < at.units; unit++)
             weights->values[at.bias + LSTM_FORGET_GATE * at.units + unit] = 1;
     }
+    (void)err;
+    return true;
 }
 
 static void *workspace_new(const struct branch *branch)

@@ -35,15 +35,16 @@ static void measure(struct branch *branch)
     branch->nweights = kernel_size(shape) + shape->units;
 }
 
-static void initialise(const struct branch *branch, const struct texts *texts,
-                       struct subset training, struct branch_weights *weights,
-                       struct random *random)
+static bool initialise(struct branch *branch, const struct texts *texts, struct subset training,
+                       struct branch_weights *weights, struct random *random, struct error *err)
 {
     const struct embedding_shape *shape = &embedding_of(branch)->shape;
 
     embedding_initialise(embedding_of(branch), texts, training, weights->table);
     floats_randomise(weights->values, kernel_size(shape),
                      sqrt(6.0 / (shape->window * (shape->width + shape->units))), random);
+    (void)err;
+    return true;
 }
 
 static void *workspace_new(const struct branch *branch)

@@ -51,9 +51,9 @@ void dense_forward(const struct dense *layer, const float *weights, struct dense
 
     for (size_t row = 0; row < values.rows; row++)
         memcpy(values.out + row * width, weights + layer->bias, width * sizeof *weights);
-    product_run((struct product){values.rows, width, layer->inputs, .a = {.data = values.in},
-                                 .b = {.data = weights + layer->kernel}, .c = values.out,
-                                 .add = true});
+    (values.in_order ? product_run_small : product_run)(
+        (struct product){values.rows, width, layer->inputs, .a = {.data = values.in},
+                         .b = {.data = weights + layer->kernel}, .c = values.out, .add = true});
     if (layer->activation == ACTIVATION_RELU)
         for (size_t i = 0; i < values.rows * width; i++)
             values.out[i] = values.out[i] > 0 ? values.out[i] : 0;

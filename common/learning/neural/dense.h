@@ -2,6 +2,8 @@
 #ifndef COMMON_LEARNING_NEURAL_DENSE_H
 #define COMMON_LEARNING_NEURAL_DENSE_H
 
+#include <stdbool.h>
+
 #include "common/base/random.h"
 
 enum activation { ACTIVATION_NONE, ACTIVATION_RELU, ACTIVATION_SOFTMAX };
@@ -27,6 +29,7 @@ struct dense_values {
     float *out;      /* [rows x outputs] */
     float *d_out;    /* backward reads and spoils it */
     float *d_in;     /* backward writes it, unless it is NULL */
+    bool in_order;   /* forward uses product_run_small */
 };
 
 void dense_forward(const struct dense *layer, const float *weights, struct dense_values values);

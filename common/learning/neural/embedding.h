@@ -3,7 +3,10 @@
  * Word 0 stands for every unknown word, and its vector stays zero. The words of the training
  * rows follow, then the commonest pre-trained words, which are not trained. A training word
  * without a pre-trained vector also starts at zero, so until it is learnt it is simply unknown,
- * and a vocabulary shared by the folds of a cross-validation gives nothing away. */
+ * and a vocabulary shared by the folds of a cross-validation gives nothing away.
+ *
+ * A model keeps a word that the pre-trained vectors do not list only if several different posts
+ * have it, and stores its words in alphabetical order, so it holds no one's name or message. */
 #ifndef COMMON_LEARNING_NEURAL_EMBEDDING_H
 #define COMMON_LEARNING_NEURAL_EMBEDDING_H
 
@@ -32,6 +35,7 @@ struct embedding {
     const struct network_settings *settings;
     bfloat16 *own_vectors;
     bool *common; /* for each word, whether a model holds it even if no training row does */
+    bool *listed; /* and whether the pre-trained vectors list it */
 };
 
 static inline const struct embedding *embedding_of(const struct branch *branch)
@@ -49,23 +53,27 @@ extern const struct architecture CNN_ARCHITECTURE, BILSTM_ARCHITECTURE;
 
 /* And the members of struct architecture. */
 #define WORD_NETWORK_METHODS                                                                       \
-    .pretrained_option = "vectors", .predicted_together = 128, .create = embedding_create,         \
-    .load = embedding_load, .destroy = embedding_destroy, .request = embedding_request,            \
-    .add = embedding_add, .read = embedding_read, .complete = embedding_complete,                  \
-    .save = embedding_save
+    .pretrained_option = "vectors", .predicted_together = 128, .tokens_together = 16384,           \
+    .finish = embedding_finish, .create = embedding_create, .load = embedding_load,                \
+    .destroy = embedding_destroy, .request = embedding_request, .add = embedding_add,              \
+    .read = embedding_read, .complete = embedding_complete, .save = embedding_save
 
 /* These do the work of the members of struct architecture that have the same names. */
 struct branch *embedding_create(const struct architecture *architecture,
-                                const struct network_settings *settings, struct error *err);
+                                const struct network_settings *settings, const struct archive *base,
+                                struct error *err);
 struct branch *embedding_load(const struct architecture *architecture, const struct archive *model,
                               enum precision precision, struct error *err);
 void embedding_destroy(struct branch *branch);
 void embedding_request(struct branch *branch, const struct needs *offer, struct needs *needs);
 void embedding_add(struct branch *branch, const struct post *post, struct texts *texts);
-void embedding_read(const struct branch *branch, const struct post *post, struct texts *texts);
-MUST_USE bool embedding_complete(struct branch *branch, struct error *err);
+void embedding_read(const struct branch *branch, const struct post *post, struct token_ids *ids,
+                    struct token_ids *owners);
+MUST_USE bool embedding_complete(struct branch *branch, struct texts *texts, struct error *err);
 void embedding_initialise(const struct embedding *embedding, const struct texts *texts,
                           struct subset training, float *table);
+void embedding_finish(const struct dataset *dataset, struct subset training,
+                      struct branch_weights *weights);
 void embedding_save(struct branch *branch, const struct branch_weights *weights,
                     struct archive_writer *writer);
 

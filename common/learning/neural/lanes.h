@@ -3,10 +3,7 @@
 #ifndef COMMON_LEARNING_NEURAL_LANES_H
 #define COMMON_LEARNING_NEURAL_LANES_H
 
-#include <stdbool.h>
-#include <stddef.h>
-
-#include "common/base/compiler.h"
+#include "common/learning/neural/bfloat16.h"
 
 enum { LANES = 16 };
 
@@ -42,6 +39,23 @@ ALWAYS_INLINE float lanes_dot(const float *a, const float *b, size_t count)
 ALWAYS_INLINE float lanes_sum(const float *values, size_t count)
 {
     return lanes_add_up(values, values, count, false);
+}
+
+/* Maps a float's bits to an integer that is ordered as the floats are, and back again. Compilers
+ * use vector instructions to find the highest of integers, but not of floats. */
+ALWAYS_INLINE int32_t lanes_ordered(int32_t bits)
+{
+    return bits ^ (bits >> 31 & INT32_MAX);
+}
+
+ALWAYS_INLINE int32_t lanes_key(float value)
+{
+    return lanes_ordered((int32_t)load_u32(&value));
+}
+
+ALWAYS_INLINE float lanes_unkey(int32_t key)
+{
+    return float_from_bits((uint32_t)lanes_ordered(key));
 }
 
 #endif

@@ -7,7 +7,7 @@ static size_t add_layer(struct mlp *mlp, size_t inputs, size_t outputs, enum act
 }
 
 struct mlp mlp_plan(struct mlp_shape shape, const struct architecture *architecture,
-                    size_t nfeatures, size_t branch_width)
+                    size_t nfeatures, size_t branch_width, size_t noutputs)
 {
     struct mlp mlp = {.shape = shape, .branch_width = branch_width};
 
@@ -18,7 +18,7 @@ struct mlp mlp_plan(struct mlp_shape shape, const struct architecture *architect
     mlp.first_joined = mlp.nlayers;
     add_layer(&mlp, shape.narrow_width + mlp.branch_width, shape.hidden_width, ACTIVATION_RELU);
     add_layer(&mlp, shape.hidden_width, shape.hidden_width, ACTIVATION_RELU);
-    add_layer(&mlp, shape.hidden_width, 1, ACTIVATION_NONE);
+    add_layer(&mlp, shape.hidden_width, noutputs, ACTIVATION_NONE);
     return mlp;
 }
 
@@ -42,6 +42,7 @@ static const float *chain_forward(const struct mlp *mlp, const float *weights,
 {
     for (size_t i = first; i < end; i++) {
         values.out = floats_reserve(&work->outputs[i], values.rows * mlp->layers[i].outputs);
+        values.in_order = work->in_order;
         dense_forward(&mlp->layers[i], weights, values);
         work->values[i] = values;
         values.in = values.out;
@@ -84,7 +85,8 @@ void mlp_backward(const struct mlp *mlp, const float *weights, float *gradients,
 
     for (size_t i = 0; i < mlp->nlayers; i++)
         work->values[i].d_out = floats_reserve(&work->d_outputs[i], rows * mlp->layers[i].outputs);
-    memcpy(work->values[mlp->nlayers - 1].d_out, d_logits, rows * sizeof *d_logits);
+    memcpy(work->values[mlp->nlayers - 1].d_out, d_logits,
+           rows * mlp->layers[mlp->nlayers - 1].outputs * sizeof *d_logits);
     chain_backward(mlp, weights, gradients, work, join, mlp->nlayers, d_joined);
     copy_columns(work->values[0].d_out, narrow, d_joined, width, rows, narrow);
     copy_columns(join > 1 ? work->values[join - 1].d_out : d_branch, mlp->branch_width,

@@ -1,7 +1,7 @@
 /* The dense layers that join a branch to the features, as in the paper:
  *
  *     features -> narrow -----------------+
- *                                         +-> hidden, ReLU -> hidden, ReLU -> logit
+ *                                         +-> hidden, ReLU -> hidden, ReLU -> logits
  *     branch -> none, one or two narrow --+ */
 #ifndef COMMON_LEARNING_NEURAL_MLP_H
 #define COMMON_LEARNING_NEURAL_MLP_H
@@ -26,7 +26,7 @@ struct mlp {
 };
 
 struct mlp mlp_plan(struct mlp_shape shape, const struct architecture *architecture,
-                    size_t nfeatures, size_t branch_width);
+                    size_t nfeatures, size_t branch_width, size_t noutputs);
 
 void mlp_initialise(const struct mlp *mlp, float *weights, struct random *random);
 
@@ -35,9 +35,10 @@ struct mlp_workspace {
     struct dense_values values[MLP_MAX_LAYERS];
     struct floats outputs[MLP_MAX_LAYERS], d_outputs[MLP_MAX_LAYERS];
     struct floats joined, d_joined;
+    bool in_order; /* as in struct dense_values */
 };
 
-/* Returns the logits, [rows]. The inputs must stay as they are until backward. */
+/* Returns the logits, [rows x outputs]. The inputs must stay as they are until backward. */
 const float *mlp_forward(const struct mlp *mlp, const float *weights, struct mlp_workspace *work,
                          size_t rows, const float *features, const float *branch);
 

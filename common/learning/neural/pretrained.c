@@ -74,6 +74,8 @@ static bool copy_vectors(struct embedding *embedding, const struct vectors *vect
         struct span name = names_get(&embedding->vocabulary, word);
 
         embedding->common[word] = spellings[word] != 0;
+        embedding->listed[word] =
+            spellings[word] != 0 || vocabulary_find(&vectors->vocabulary, name) != NAME_MISSING;
         /* "méxico" takes the vector of "México" only if it has none of its own. */
         if (spellings[word] != 0 && vocabulary_find(&vectors->vocabulary, name) == NAME_MISSING)
             name = vectors_word(vectors, spellings[word] - 1);
@@ -110,6 +112,7 @@ bool pretrained_read(struct embedding *embedding, struct error *err)
     embedding->own_vectors = allocate(nwords * embedding->shape.width, sizeof(bfloat16));
     embedding->vectors = embedding->own_vectors;
     embedding->common = allocate(nwords, sizeof(bool));
+    embedding->listed = allocate(nwords, sizeof(bool));
 
     bool ok = copy_vectors(embedding, vectors, spellings, err);
 

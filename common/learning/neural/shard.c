@@ -34,10 +34,10 @@ void shard_put_features(struct shard *shard, struct feature_row features)
     }
 }
 
-void shard_add_example(struct shard *shard, const struct dataset *dataset, size_t row)
+void shard_add(struct shard *shard, struct window window, struct feature_row features)
 {
-    texts_copy(&shard->texts, &dataset->texts, row);
-    shard_put_features(shard, examples_features(dataset->examples, row));
+    window_put(&shard->network->branch->windowing, window, &shard->texts);
+    shard_put_features(shard, features);
 }
 
 static struct pass pass_of(struct shard *shard)
@@ -48,6 +48,9 @@ static struct pass pass_of(struct shard *shard)
         pass.random = &shard->backprop->random;
         pass.gradients = shard->backprop->branch_gradients;
         pass.table_gradients = shard->backprop->table_gradients;
+        pass.crew = shard->backprop->crew;
+        pass.nfrozen = shard->network->branch->nfrozen;
+        pass.adds = shard->backprop->adds;
         pass.perturbation = shard->backprop->perturbation;
     }
     return pass;
@@ -86,7 +89,10 @@ const float *shard_forward(struct shard *shard)
     if (shard->backprop != NULL)
         drop_inputs(shard);
     network->architecture->forward(shard->branch_workspace, &pass, output);
+    shard->mlp_workspace.in_order = network->branch_weights.bytes != NULL;
     if (shard->backprop != NULL) {
+        if (shard->backprop->batch_norm != NULL)
+            batch_norm_forward(shard->backprop->batch_norm, output, rows);
         drop_out(shard, output, rows * width, shard->backprop->settings->branch_dropout);
     } else if (rows == 1) {
         /* oneDNN sums a lone row in another order, which would change its last digit. */
@@ -101,16 +107,18 @@ void shard_backward(struct shard *shard, const float *d_logits)
 {
     const struct network *network = shard->network;
     size_t count = shard->texts.count * network->branch->width;
+    struct batch_norm *batch_norm = shard->backprop->batch_norm;
     float *d_output = floats_reserve(&shard->d_branch_output, count);
     struct pass pass = pass_of(shard);
 
-    row_gradients_start(pass.table_gradients, shard->texts.ntokens);
     if (shard->texts.count == 0)
         return;
     mlp_backward(&network->mlp, network->mlp_weights, shard->backprop->mlp_gradients,
                  &shard->mlp_workspace, d_logits, d_output);
     floats_multiply(d_output, d_output, shard->mask.data, count);
-    network->architecture->backward(shard->branch_workspace, &pass, d_output);
+    network->architecture->backward(shard->branch_workspace, &pass,
+                                    batch_norm != NULL ? batch_norm_backward(batch_norm, d_output)
+                                                       : d_output);
 }
 
 void shard_free(struct shard *shard)

@@ -1,7 +1,8 @@
-/* The rows that one thread takes through a network at once, and its workspace. */
+/* The windows that one thread takes through a network at once, and its workspace. */
 #ifndef COMMON_LEARNING_NEURAL_SHARD_H
 #define COMMON_LEARNING_NEURAL_SHARD_H
 
+#include "common/learning/neural/batch_norm.h"
 #include "common/learning/neural/network.h"
 
 /* What a shard needs in training. The gradients are added to. */
@@ -10,7 +11,12 @@ struct backprop {
     struct random random;
     float *mlp_gradients, *branch_gradients;
     struct row_gradients *table_gradients;
-    double perturbation; /* as in struct pass */
+    struct batch_norm *batch_norm; /* of the branch's output, or NULL */
+
+    /* As in struct pass. */
+    struct crew *crew;
+    bool adds;
+    double perturbation;
 };
 
 struct shard {
@@ -30,11 +36,13 @@ struct shard shard_new(const struct network *network, struct backprop *backprop)
 /* Gives its features to the text that was last added to the shard's texts. */
 void shard_put_features(struct shard *shard, struct feature_row features);
 
-void shard_add_example(struct shard *shard, const struct dataset *dataset, size_t row);
+void shard_add(struct shard *shard, struct window window, struct feature_row features);
 
-/* Returns a logit for each text, valid until the next call. Spoils the rows in training. */
+/* Returns the logits, [texts x outputs], valid until the next call; the branch's output is left
+ * in the shard. Spoils the texts and features in training. */
 const float *shard_forward(struct shard *shard);
 
+/* The table's gradients must have been started. */
 void shard_backward(struct shard *shard, const float *d_logits);
 
 void shard_free(struct shard *shard);

@@ -4,6 +4,18 @@
 
 #include "common/base/memory.h"
 
+/* Those of one text. Free its ids with free(). */
+struct token_ids {
+    uint32_t *ids;
+    size_t count, capacity;
+};
+
+static inline void token_ids_push(struct token_ids *tokens, uint32_t id)
+{
+    RESERVE(tokens->ids, tokens->capacity, tokens->count + 1);
+    tokens->ids[tokens->count++] = id;
+}
+
 struct texts {
     size_t count;
     size_t ntokens;
@@ -32,11 +44,28 @@ static inline size_t texts_length(const struct texts *texts, size_t text)
     return texts->ends[text] - texts_start(texts, text);
 }
 
+static inline const uint32_t *texts_ids(const struct texts *texts, size_t text)
+{
+    return texts->ids + texts_start(texts, text);
+}
+
+static inline struct span texts_bytes(const struct texts *texts, size_t text)
+{
+    return (struct span){(const char *)texts_ids(texts, text),
+                         texts_length(texts, text) * sizeof *texts->ids};
+}
+
+static inline void texts_append(struct texts *texts, const uint32_t *ids, size_t length)
+{
+    uint32_t *place = texts_add(texts, length);
+
+    if (length > 0)
+        memcpy(place, ids, length * sizeof *ids);
+}
+
 static inline void texts_copy(struct texts *to, const struct texts *from, size_t text)
 {
-    size_t length = texts_length(from, text);
-
-    memcpy(texts_add(to, length), from->ids + texts_start(from, text), length * sizeof *to->ids);
+    texts_append(to, texts_ids(from, text), texts_length(from, text));
 }
 
 static inline void texts_clear(struct texts *texts)

@@ -1,4 +1,4 @@
-#include "common/learning/bert/batch_norm.h"
+#include "common/learning/neural/batch_norm.h"
 
 #include <math.h>
 

@@ -3,8 +3,8 @@
  * A pre-trained encoder gives all texts nearly the same output: in XLM-RoBERTa's, one number is
  * always about 18 and most vary by 0.02. A head would spend much of a short training on that,
  * and scaling just once is not enough, since one step can move the mean by many deviations. */
-#ifndef COMMON_LEARNING_BERT_BATCH_NORM_H
-#define COMMON_LEARNING_BERT_BATCH_NORM_H
+#ifndef COMMON_LEARNING_NEURAL_BATCH_NORM_H
+#define COMMON_LEARNING_NEURAL_BATCH_NORM_H
 
 #include "common/learning/neural/floats.h"
 

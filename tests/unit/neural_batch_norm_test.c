@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "common/learning/bert/batch_norm.h"
+#include "common/learning/neural/batch_norm.h"
 #include "tests/unit/support.h"
 
 enum { WIDTH = 5, MOST_ROWS = 12, MOST = WIDTH * MOST_ROWS };
