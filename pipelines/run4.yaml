@@ -6,7 +6,7 @@ description: fine-tuned encoder + fast model
 folds: 5
 
 files:
-  checkpoint: ../checkpoints/xlm-roberta-base
+  checkpoint: ../checkpoints/xlm-roberta-large
 
 stages:
   - run: normalize
@@ -19,9 +19,6 @@ stages:
     options:
       arch: bert
       checkpoint: $checkpoint
-      # These take as long as four plain epochs, and overfit less.
-      adversarial: 0.09
-      epochs: 2
     predict: nnpredict
   # Equal weights and the default threshold: neither was fitted to any labels.
   - run: [ensemble, fast., bert.]

@@ -7,7 +7,7 @@
 UNIT_SOURCES = $(wildcard tests/unit/$(ONLY)*_test.c)
 CLI_TESTS = $(wildcard tests/cli/$(ONLY)*.bats)
 ifneq ($(HAVE_DNNL),yes)
-CLI_TESTS := $(filter-out tests/cli/neural% tests/cli/bert%,$(CLI_TESTS))
+CLI_TESTS := $(filter-out tests/cli/neural% tests/cli/bert% tests/cli/checkpoint%,$(CLI_TESTS))
 UNIT_SOURCES := $(filter-out tests/unit/neural% tests/unit/bert%,$(UNIT_SOURCES))
 endif
 UNIT_TESTS = $(UNIT_SOURCES:%.c=$(BUILD)/%)
