@@ -77,10 +77,11 @@ scores() {
     same "$(uniq -c scores.txt | awk '{ print $1 }' | xargs)" '2 2'
 }
 
-@test "capitals and invisible characters do not change what the encoder reads" {
+@test "capitals, markup and invisible characters do not change what the encoder reads" {
     posts | train model
-    scores 'qué idiota' 'QUÉ IDIOTA' $'qué idi\xe2\x80\x8bota' 'qué bonito' >scores.txt
-    same "$(uniq -c scores.txt | awk '{ print $1 }' | xargs)" '3 1'
+    scores 'qué idiota' 'QUÉ IDIOTA' $'qué idi\xe2\x80\x8bota' '<p>qu&eacute; <b>idiota</b></p>' \
+        'qué bonito' >scores.txt
+    same "$(uniq -c scores.txt | awk '{ print $1 }' | xargs)" '4 1'
 }
 
 @test "a cased encoder can keep capitals, and an accent reads the same however it is typed" {

@@ -203,7 +203,7 @@ static void request(struct branch *branch, const struct needs *offer, struct nee
 static struct word_reader reader_of(const struct bert *bert)
 {
     return (struct word_reader){bert->header.reading,
-                                .composes = !bert->branch.windowing.only_first};
+                                .keeps_markup = bert->branch.windowing.only_first};
 }
 
 static bool hold_word(void *held, struct span word, uint32_t owner)

@@ -1,4 +1,4 @@
-/* The text that an encoder reads of a post: without invisible characters, and with single spaces.
+/* The text that an encoder reads of a post: as a person sees it, and with single spaces.
  *
  *     typed      ¡Eres un P.U.T.0,  @juan!
  *     cased      ¡Eres un P.U.T.0, @juan!
@@ -12,8 +12,8 @@
 
 struct word_reader {
     enum text_form reading;
-    bool composes; /* accents, which models of format 1 leave as they come */
-    bool owned;    /* the post's tokens are typed, and each word's owner is wanted */
+    bool keeps_markup; /* as models of format 1 were trained */
+    bool owned;        /* the post's tokens are typed, and each word's owner is wanted */
 
     /* Gets what lies between two spaces, with the first of them, and the number of the longest
      * token there. Returns whether to go on. */
