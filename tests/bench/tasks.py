@@ -43,7 +43,7 @@ TASKS = {
     "exist": Task(
         "EXIST Spanish, six classes",
         "exist2021-train.tsv",
-        "--label-column task2 --keep language=es",
+        "--label-column task2 --where language=es",
     ),
     "offendes": Task(
         "OffendES, four classes", "offendes-training_set.tsv", "--text-column comment"
@@ -124,13 +124,14 @@ class Tasks:
 
     def heads(self) -> Rows:
         pipelines = []
-        for labels in [*([label] for label in HOMOMEX_LABELS), HOMOMEX_LABELS]:
+        learnable = [label for label in HOMOMEX_LABELS if label != "NR"]  # which is always 0
+        for labels in [*([label] for label in learnable), HOMOMEX_LABELS]:
             task, model = homomex_labels(labels), self.inputs.scratch / "heads.model"
             features = self.features("-".join(["heads", *labels]), task, task.file)
             pipelines.append(Pipeline(["svmtrain", model], source=features))
         *singles, six = self.watch.medians(*pipelines)
         seconds = sum(run.seconds for run in singles) / len(singles)
         cpu = sum(run.cpu_seconds for run in singles) / len(singles)
-        yield ["one label, mean of the six", show_time(seconds), show_time(cpu), ""]
+        yield ["one label, mean of the five that vary", show_time(seconds), show_time(cpu), ""]
         ratio = f"**{six.cpu_seconds / cpu:.1f}x**"
         yield ["six labels", show_time(six.seconds), show_time(six.cpu_seconds), ratio]

@@ -25,6 +25,8 @@ def unescaped(cell: str) -> str:
 
 def predict(training: csr_matrix, labels: np.ndarray, test: csr_matrix) -> np.ndarray:
     known = labels != ""
+    if len(set(labels[known])) == 1:
+        return np.full(test.shape[0], labels[known][0])
     binary = set(labels[known]) == {"0", "1"}
     search = GridSearchCV(
         LinearSVC(class_weight="balanced", random_state=1),
