@@ -31,7 +31,7 @@ predict() {
 # train OPTION...: prints the seconds that the steps took
 train() {
     nntrain --arch bert --checkpoint "$checkpoint" --epochs 1 --threads "$threads" --verbose "$@" \
-        "$work/model" <"$work/train" 2>&1 | tee /dev/stderr | awk 'END { print $(NF - 1) }'
+        "$work/model" <"$work/train" 2>&1 | tee /dev/stderr | awk '/ epoch / { print $(NF - 1) }'
 }
 
 adversarial=$(train --adversarial 0.09)
