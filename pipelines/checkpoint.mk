@@ -13,4 +13,12 @@ checkpoint: $(BIN)/nntrain
 	@command -v curl >/dev/null || scripts/install-packages download
 	@BIN=$(BIN) scripts/download-checkpoint "$$CHECKPOINT_URL" "$$CHECKPOINT"
 
-.PHONY: checkpoint
+# make distil TRAIN=file UNLABELLED=file   run 4 teaches a small encoder: see bronca-checkpoint(5)
+STUDENT ?= checkpoints/paraphrase-multilingual-MiniLM-L12-v2
+
+distil: export CHECKPOINT := $(CHECKPOINT)
+distil: export STUDENT := $(STUDENT)
+distil: all
+	@BIN=$(BIN) scripts/distil
+
+.PHONY: checkpoint distil

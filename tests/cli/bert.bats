@@ -229,3 +229,15 @@ scores() {
         awk '($1 - $2) ^ 2 < 1e-9' | wc -l)
     same "$close" 3
 }
+
+@test "make distil teaches a student from unlabelled posts" {
+    head -n 61 "$SAMPLE" >posts.tsv
+    MAKEFLAGS='' make -s -C "$ROOT" -o all distil BIN="${BIN:-bin}" OUT="$PWD/my out" \
+        TRAIN="$PWD/posts.tsv" UNLABELLED=pipelines/sample-tweets.txt CHECKPOINT="$TINY/tiny-bert" \
+        STUDENT="$TINY/tiny-xlmr" TEACHER_OPTIONS='--set nntrain.max-steps=1' \
+        RUN_OPTIONS='--set student.epochs=1 --set student.batch-size=1 --set student.verbose=true' \
+        2>notes
+    grep "after $((60 + $(normalize "$ROOT/pipelines/sample-tweets.txt" | wc -l) - 1)) steps" notes
+    normalize posts.tsv | umustats | nnpredict 'my out/distil/student/student.model' >out.tsv
+    same "$(column probability <out.tsv | wc -l)" 60
+}
