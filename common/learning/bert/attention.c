@@ -26,7 +26,8 @@ struct attention_head {
     size_t query, key, value; /* where its columns start in projected */
     float *weights;
     float *room;       /* [2 x area] */
-    float *transposed; /* [size x stride] */
+    float *transposed; /* [size x stride]; past the tokens it holds leftovers, which meet weights of
+                          0 */
     bool by_onednn;
 };
 
@@ -37,7 +38,6 @@ static struct attention_head head_of(const struct attention *attention, size_t n
     size_t stride = stride_of(attention->tokens);
     float *room = floats_reserve(attention->scratch, 2 * area + size * stride);
 
-    memset(room + 2 * area, 0, size * stride * sizeof *room);
     return (struct attention_head){
         .tokens = attention->tokens,
         .size = size,
@@ -96,22 +96,22 @@ VECTORISED static void softmax_forward(const struct attention_head *head)
     uint32_t tokens = (uint32_t)head->tokens, stride = (uint32_t)head->stride & -LANES;
     float *weights = head->weights, *end = weights + head->area, scale = head->scale;
 
+    for (float *row = weights; row < end; row += stride)
+        for (uint32_t i = 0; i < stride; i++)
+            row[i] = i < tokens ? row[i] : -1e30F;
     for (float *row = weights; row < end; row += stride) {
         int32_t key = INT32_MIN;
 
-        for (uint32_t i = 0; i < stride; i++) {
-            int32_t own = lanes_key(row[i]), counted = i < tokens ? own : INT32_MIN;
+        for (size_t i = 0; i < stride; i++) {
+            int32_t own = lanes_key(row[i]);
 
-            key = counted > key ? counted : key;
+            key = own > key ? own : key;
         }
 
         float highest = lanes_unkey(key);
 
-        for (uint32_t i = 0; i < stride; i++) {
-            float exponent = (row[i] - highest) * scale;
-
-            row[i] = i < tokens ? exponent : 2 * NEGLIGIBLE;
-        }
+        for (size_t i = 0; i < stride; i++)
+            row[i] = (row[i] - highest) * scale;
     }
     for (float *at = weights; at < end; at++) {
         float weight = quick_exp(*at);

@@ -17,11 +17,13 @@ static void run_pass(struct scoring *scoring)
 
 void scoring_add(struct scoring *scoring, struct window window, struct feature_row features)
 {
-    const struct architecture *architecture = scoring->shard.network->architecture;
+    const struct network *network = scoring->shard.network;
+    const struct architecture *architecture = network->architecture;
     const struct texts *texts = &scoring->shard.texts;
+    /* Compressed weights need no packing for each pass, so a pass can be small enough to cache. */
+    size_t most = architecture->tokens_together / (network->branch_weights.bytes != NULL ? 4 : 1);
 
-    if (texts->count >= architecture->predicted_together
-        || texts->ntokens >= architecture->tokens_together)
+    if (texts->count >= architecture->predicted_together || texts->ntokens >= most)
         run_pass(scoring);
     shard_add(&scoring->shard, window, features);
     scoring->count++;
