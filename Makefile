@@ -17,7 +17,7 @@ ALL_CPPFLAGS = -I. -D_GNU_SOURCE -DVERSION='"$(VERSION)"' $(CPPFLAGS)
 ALL_CFLAGS = -std=c11 -pthread -fPIC -fvisibility=hidden \
 	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-ftree-vectorize -fno-math-errno -fno-trapping-math -ffp-contract=off $(CFLAGS)
-ALL_LDLIBS = -Wl,--as-needed -lutf8proc -lz -ldeflate -lyaml -lyajl $(DNNL_LIBS) -lm $(LDLIBS)
+ALL_LDLIBS = -Wl,--as-needed -lutf8proc -lz -ldeflate -lyaml -lyajl -lexpat $(DNNL_LIBS) -lm $(LDLIBS)
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(ALL_LDLIBS)
 
 SOURCES := $(wildcard common/*/*.c common/*/*/*.c)

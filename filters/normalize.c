@@ -8,7 +8,7 @@ int main(int argc, char **argv)
     const struct program program = {
         .name = "normalize",
         .operands = "[FILE...]",
-        .summary = "Turn plain lines, TSV, CSV or JSON Lines, gzipped or not, into the stream.",
+        .summary = "Turn lists, tables, workbooks, JSON and exported chats into the stream.",
         .max_operands = SIZE_MAX,
         .options = specs,
     };

@@ -1,5 +1,6 @@
 #include "common/base/json.h"
 
+#include <ctype.h>
 #include <yajl/yajl_parse.h>
 
 #include "common/base/memory.h"
@@ -13,6 +14,8 @@ struct json_parser {
     size_t capacity;
     size_t max_values;
     struct buffer strings; /* never grows during a text, so spans into it hold */
+    struct buffer mended;  /* a copy of the text, if it has to be changed */
+    size_t fault_offset;
     struct span key;
     size_t open[JSON_MAX_DEPTH];
     size_t depth;
@@ -39,7 +42,7 @@ static int add(struct json_parser *parser, enum json_kind kind, struct span text
     if (parser->depth == 0 && (parser->count > 0 || kind < JSON_ARRAY))
         return object_to(parser, "not one JSON object");
     if (parser->count == parser->max_values)
-        return object_to(parser, "over a million JSON values");
+        return object_to(parser, "too many JSON values");
     RESERVE(parser->values, parser->capacity, parser->count + 1);
     parser->values[parser->count++] = (struct json){kind, 1, parser->key, text};
     parser->key = SPAN("");
@@ -153,6 +156,7 @@ void json_parser_free(struct json_parser *parser)
     yajl_free(parser->yajl);
     free(parser->values);
     buffer_free(&parser->strings);
+    buffer_free(&parser->mended);
     free(parser);
 }
 
@@ -181,14 +185,54 @@ static void explain(struct json_parser *parser, yajl_status status, struct error
         error_format(reason, NULL, 0, "%s", parser->objection);
     } else {
         error_format(reason, NULL, 0,
-                     parser->depth > 0 ? "the JSON does not end on its line"
-                                       : "not one JSON object");
+                     parser->depth > 0 ? "the JSON is cut short" : "not one JSON object");
     }
+}
+
+enum half { NOT_A_HALF, HIGH_HALF, LOW_HALF };
+
+enum { ESCAPE_LEN = sizeof "\\uD83D" - 1 };
+
+static enum half half_at(struct span text, size_t at)
+{
+    const char *escape = text.data + at;
+
+    if (text.len - at < ESCAPE_LEN || escape[0] != '\\' || escape[1] != 'u'
+        || (escape[2] | 0x20) != 'd' || !isxdigit((unsigned char)escape[3]) || escape[3] < '8')
+        return NOT_A_HALF;
+    return (escape[3] | 0x20) <= 'b' ? HIGH_HALF : LOW_HALF;
+}
+
+/* YAJL would swallow what follows a lone half. */
+static struct span mend_halves(struct span text, struct buffer *mended)
+{
+    const char *backslash;
+
+    mended->len = 0;
+    for (size_t at = 0;
+         at < text.len && (backslash = memchr(text.data + at, '\\', text.len - at));) {
+        size_t start = (size_t)(backslash - text.data);
+        enum half half = half_at(text, start);
+
+        at = start + (half == NOT_A_HALF ? 2 : ESCAPE_LEN);
+        if (half == HIGH_HALF && half_at(text, at) == LOW_HALF) {
+            at += ESCAPE_LEN;
+        } else if (half != NOT_A_HALF) {
+            if (mended->len == 0) {
+                buffer_reserve(mended, text.len + JSON_SLACK);
+                buffer_put(mended, text);
+            }
+            memcpy(mended->data + start, "\\uFFFD", ESCAPE_LEN);
+        }
+    }
+    return mended->len > 0 ? buffer_span(mended) : text;
 }
 
 const struct json *json_parse(struct json_parser *parser, struct span text, struct error *reason)
 {
-    parser->text = text = span_trim(text);
+    const size_t indent = (size_t)(span_trim(text).data - text.data);
+
+    parser->text = text = mend_halves(span_trim(text), &parser->mended);
     parser->count = parser->strings.len = 0;
     parser->key = SPAN("");
     parser->objection = NULL;
@@ -200,6 +244,7 @@ const struct json *json_parse(struct json_parser *parser, struct span text, stru
     if (status == yajl_status_ok && parser->count > 0 && parser->values[0].text.len == text.len)
         return parser->values;
     explain(parser, status, reason);
+    parser->fault_offset = indent + yajl_get_bytes_consumed(parser->yajl);
     while (parser->depth > 0)
         close_value(parser);
     restart(parser);
@@ -211,16 +256,38 @@ const struct json *json_salvage(const struct json_parser *parser)
     return parser->count > 0 ? parser->values : NULL;
 }
 
+size_t json_fault_offset(const struct json_parser *parser)
+{
+    return parser->fault_offset;
+}
+
+static const struct json *find_member(const struct json *object, struct span key)
+{
+    if (json_is(object, JSON_OBJECT))
+        FOR_EACH_CHILD (member, object)
+            if (span_equal(member->key, key) && member->kind != JSON_NULL)
+                return member;
+    return NULL;
+}
+
 const struct json *json_member(const struct json *object, const char *key)
 {
-    struct span wanted = span_of(key);
+    return find_member(object, span_of(key));
+}
 
-    if (!json_is(object, JSON_OBJECT))
-        return NULL;
-    FOR_EACH_CHILD (member, object)
-        if (span_equal(member->key, wanted) && member->kind != JSON_NULL)
-            return member;
-    return NULL;
+const struct json *json_at(const struct json *value, struct span path)
+{
+    while (value != NULL && path.len > 0) {
+        struct span step = span_cut(&path, '.');
+        double index;
+
+        if (value->kind == JSON_ARRAY && parse_number(step, &index) && index >= 0
+            && index < value->size)
+            value = json_item(value, (size_t)index);
+        else
+            value = find_member(value, step);
+    }
+    return value;
 }
 
 size_t json_length(const struct json *array)

@@ -36,17 +36,23 @@ void json_parser_free(struct json_parser *parser);
 
 /* Returns the text's one value, an object or an array, valid until the next call; the `text` of an
  * object or array in it lasts only as long as `text`. Returns NULL on failure, and `reason` then
- * says what is wrong but not in which file. */
+ * says what is wrong but not in which file. An escape that is half of a surrogate pair, as when a
+ * text was cut inside an emoji, gives U+FFFD. */
 const struct json *json_parse(struct json_parser *parser, struct span text, struct error *reason);
 
-/* After a failure, as much as was read before it, which may be NULL. */
+/* After a failure: as much as was read before it, which may be NULL, and how far into the text it
+ * was. */
 const struct json *json_salvage(const struct json_parser *parser);
+size_t json_fault_offset(const struct json_parser *parser);
 
 /* Each of these takes NULL or a value of the wrong kind, so that a path can be followed to its end
  * and checked once. */
 
 /* NULL if there is no such member, or if it is null. */
 const struct json *json_member(const struct json *object, const char *key);
+
+/* The same for a path such as "user.name"; a number in it picks an item of an array. */
+const struct json *json_at(const struct json *value, struct span path);
 
 /* Both walk the array, so use FOR_EACH_CHILD on a long one. */
 size_t json_length(const struct json *array);

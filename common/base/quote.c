@@ -22,55 +22,92 @@ ALWAYS_INLINE size_t plain_prefix(struct span text, signed char a, signed char b
     return at;
 }
 
-/* A spreadsheet set up for Spain splits at semicolons, so those are quoted too. */
-static void put_csv(struct buffer *out, struct span guard, struct span text)
+static void put_doubling_quotes(struct buffer *out, struct span text)
 {
-    if (guard.len == 0 && plain_prefix(text, ',', '"', ';') == text.len
-        && span_trim(text).len == text.len) {
-        buffer_put(out, text);
-        return;
-    }
-    buffer_putc(out, '"');
-    buffer_put(out, guard);
     for (const char *quote; (quote = memchr(text.data, '"', text.len)) != NULL;) {
         buffer_put(out, span_between(text.data, quote + 1));
         buffer_putc(out, '"');
         text = span_between(quote + 1, span_end(text));
     }
     buffer_put(out, text);
-    buffer_putc(out, '"');
+}
+
+/* A spreadsheet set up for Spain splits at semicolons, so those are quoted too. */
+static bool needs_quotes(struct span text)
+{
+    return plain_prefix(text, ',', '"', ';') < text.len || span_trim(text).len < text.len;
 }
 
 void quote_csv(struct buffer *out, struct span text)
 {
-    put_csv(out, SPAN(""), text);
+    if (!needs_quotes(text)) {
+        buffer_put(out, text);
+        return;
+    }
+    buffer_putc(out, '"');
+    put_doubling_quotes(out, text);
+    buffer_putc(out, '"');
+}
+
+/* A spreadsheet that splits at semicolons or tabs does not see the quotes around a cell that
+ * follows a comma, so to it a new cell starts after each of those, and after each line end. This
+ * takes from `rest` all up to the next such place. */
+static struct span cut_part(struct span *rest)
+{
+    size_t len = plain_prefix(*rest, ';', ';', ';');
+    struct span part = {rest->data, len + (len < rest->len)};
+
+    *rest = span_after(*rest, part.len);
+    return part;
 }
 
 /* Apostrophes in front do not count, so that a guard can always be told from the text's own. */
-static bool might_run(struct span text)
+static bool might_run(struct span part, bool opens_cell, bool ends_cell)
 {
-    while (span_starts(text, "'"))
-        text = span_after(text, 1);
     static const char *const starts[] = {"=", "+", "-", "@", "＝", "＋", "－", "＠"};
-    struct span trimmed = span_trim(text);
     double number;
 
-    if (span_starts(text, "\t") || span_starts(text, "\r"))
+    while (span_starts(part, "'"))
+        part = span_after(part, 1);
+    if (opens_cell && (span_starts(part, "\t") || span_starts(part, "\r")))
         return true;
-    for (size_t i = 0; trimmed.len > 0 && i < COUNT_OF(starts); i++)
-        if (trimmed.data[0] == starts[i][0] && span_starts(trimmed, starts[i]))
-            return !parse_number(text, &number);
+
+    struct span start = part;
+
+    while (span_starts(start, " ") || span_starts(start, "\""))
+        start = span_after(start, 1);
+    for (size_t i = 0; start.len > 0 && i < COUNT_OF(starts); i++)
+        if (start.data[0] == starts[i][0] && span_starts(start, starts[i]))
+            return !(opens_cell && ends_cell && parse_number(part, &number));
     return false;
 }
 
 void quote_csv_safely(struct buffer *out, struct span text)
 {
-    put_csv(out, might_run(text) ? SPAN("'") : SPAN(""), text);
+    if (!needs_quotes(text) && !might_run(text, true, true)) {
+        buffer_put(out, text);
+        return;
+    }
+    buffer_putc(out, '"');
+    for (struct span rest = text; rest.len > 0;) {
+        struct span part = cut_part(&rest);
+
+        if (might_run(part, part.data == text.data, rest.len == 0))
+            buffer_putc(out, '\'');
+        put_doubling_quotes(out, part);
+    }
+    buffer_putc(out, '"');
 }
 
-struct span csv_unguarded(struct span cell)
+void csv_unguard(struct buffer *out, struct span cell)
 {
-    return span_after(cell, span_starts(cell, "'") && might_run(cell));
+    for (struct span rest = cell; rest.len > 0;) {
+        struct span part = cut_part(&rest);
+        bool guarded =
+            span_starts(part, "'") && might_run(part, part.data == cell.data, rest.len == 0);
+
+        buffer_put(out, span_after(part, guarded));
+    }
 }
 
 /* JSON and ARFF both escape with backslashes, but ARFF has no \u and takes controls as they are. */

@@ -7,11 +7,12 @@
 /* RFC 4180, in quotes only where needed. */
 void quote_csv(struct buffer *out, struct span text);
 
-/* The same, with an apostrophe before what a spreadsheet would run as a formula. */
+/* The same, with an apostrophe before what a spreadsheet would run as a formula, whichever of
+ * comma, semicolon and tab it splits at. */
 void quote_csv_safely(struct buffer *out, struct span text);
 
-/* A cell that quote_csv_safely wrote, once unquoted, without that apostrophe. */
-struct span csv_unguarded(struct span cell);
+/* A cell that quote_csv_safely wrote, once unquoted, without those apostrophes. */
+void csv_unguard(struct buffer *out, struct span cell);
 
 void quote_json(struct buffer *out, struct span text);
 void quote_arff(struct buffer *out, struct span text);

@@ -2,20 +2,13 @@
 
 #include <errno.h>
 #include <iconv.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
 #include "common/base/memory.h"
+#include "common/bytes/gunzip.h"
+#include "common/bytes/member.h"
+#include "common/bytes/unpack.h"
 
-enum { BLOCK = 128 * 1024, GZIP_ONLY = 16 };
-
-/* zlib's gzread would be shorter, but it waits for a full buffer. */
-struct gunzip {
-    struct source out;
-    z_stream state;
-    bool inside_member;
-    bool has_more; /* the last block filled up, so zlib may hold more without further input */
-};
+enum { BLOCK = 128 * 1024 };
 
 struct conversion {
     struct source out;
@@ -23,48 +16,6 @@ struct conversion {
     iconv_t state;
     size_t unit; /* bytes to step over at a fault, so as to stay aligned */
 };
-
-static bool gunzip_has_work(const struct bytes *in)
-{
-    return in->gunzip != NULL && (in->gunzip->has_more || source_unread(&in->file).len > 0);
-}
-
-static bool gunzip_fill(struct bytes *in, struct error *err)
-{
-    struct gunzip *gunzip = in->gunzip;
-    z_stream *state = &gunzip->state;
-
-    if (!gunzip_has_work(in) && !source_fill(&in->file, err))
-        return false;
-    /* Tapes and some uploaders pad the last member with zeros. */
-    while (!gunzip->inside_member && source_unread(&in->file).len > 0
-           && source_unread(&in->file).data[0] == '\0')
-        in->file.taken++;
-
-    struct span packed = source_unread(&in->file);
-
-    if (packed.len == 0 && !gunzip->has_more) {
-        gunzip->out.ended = in->file.ended;
-        return !in->file.ended || !gunzip->inside_member
-            || error_at(err, in->name, 0, "the gzip data is cut short; copy the file again");
-    }
-    state->next_in = (const Bytef *)packed.data;
-    state->avail_in = (uInt)packed.len;
-    state->next_out = (Bytef *)source_make_room(&gunzip->out, BLOCK);
-    state->avail_out = BLOCK;
-
-    int status = inflate(state, Z_SYNC_FLUSH);
-
-    in->file.taken += packed.len - state->avail_in;
-    source_filled_to(&gunzip->out, (char *)state->next_out);
-    gunzip->inside_member = status != Z_STREAM_END;
-    gunzip->has_more = gunzip->inside_member && state->avail_out == 0;
-    if (status == Z_STREAM_END)
-        status = inflateReset(state);
-    return status == Z_OK || status == Z_BUF_ERROR
-        || error_at(err, in->name, 0, "the gzip data is damaged (%s); copy the file again",
-                    state->msg != NULL ? state->msg : zError(status));
-}
 
 static void convert(struct conversion *conversion)
 {
@@ -91,30 +42,81 @@ static void convert(struct conversion *conversion)
 
 bool bytes_fill(struct bytes *in, struct error *err)
 {
-    if (!(in->gunzip != NULL ? gunzip_fill(in, err) : source_fill(&in->file, err)))
+    if (!(in->decoder.state != NULL ? in->decoder.fill(in->decoder.state, &in->decoded, err)
+                                    : source_fill(&in->file, err)))
         return false;
     if (in->conversion != NULL)
         convert(in->conversion);
     return true;
 }
 
-bool bytes_arrive(const struct bytes *in, int milliseconds)
+bool bytes_open_with(struct bytes *in, const char *signature, struct error *err)
 {
-    return gunzip_has_work(in) || source_await(&in->file, milliseconds);
+    while (!error_is_set(err)) {
+        struct span start = bytes_unread(in);
+
+        if (start.len >= strlen(signature) || memcmp(start.data, signature, start.len) != 0
+            || bytes_ended(in))
+            return span_starts(start, signature);
+        if (!bytes_fill(in, err))
+            break;
+    }
+    return false;
 }
 
-static bool start_gunzip(struct bytes *in, struct error *err)
+static bool fill_unpacked(void *unpacker, struct source *out, struct error *err)
 {
-    while (!in->file.ended && (in->file.block.len == 0 || span_is(bytes_unread(in), "\x1F")))
-        if (!source_fill(&in->file, err))
-            return false;
-    if (!span_starts(bytes_unread(in), "\x1F\x8B"))
-        return true;
-    in->gunzip = allocate(1, sizeof *in->gunzip);
-    in->ready = &in->gunzip->out;
-    return (inflateInit2(&in->gunzip->state, MAX_WBITS + GZIP_ONLY) == Z_OK
-            || error_at(err, in->name, 0, "no memory to unpack it"))
-        && gunzip_fill(in, err);
+    return unpacker_fill(unpacker, out, err);
+}
+
+static bool is_bzip2(struct bytes *in, struct error *err)
+{
+    /* Its first bytes could be a text's, so the first block's mark is checked as well. */
+    for (char signature[] = "BZh11AY&SY"; signature[3] <= '9'; signature[3]++)
+        if (bytes_open_with(in, signature, err))
+            return true;
+    return false;
+}
+
+static bool start_zip(struct bytes *in, struct error *err)
+{
+    in->unpacker = unpacker_open_zip(&in->file, err);
+    if (in->unpacker == NULL)
+        return false;
+
+    const struct names *members = unpacker_members(in->unpacker);
+
+    in->is_workbook = in->decoded.ended =
+        names_find(members, SPAN("xl/workbook.xml")) != NAME_MISSING;
+    return in->is_workbook
+        || (member_choose(in, members, err) && unpacker_select(in->unpacker, in->inner_name, err));
+}
+
+static struct span without_packing(struct span name)
+{
+    static const char *const endings[] = {".gz", ".zst", ".xz", ".bz2"};
+
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (span_ends(name, endings[i]))
+            return (struct span){name.data, name.len - strlen(endings[i])};
+    return name;
+}
+
+static bool start_unpacking(struct bytes *in, struct error *err)
+{
+    in->inner_name = without_packing(span_of(in->name));
+    if (bytes_open_with(in, "\x1F\x8B", err))
+        in->decoder = gunzip_open(&in->file);
+    else if (bytes_open_with(in, "PK\3\4", err))
+        (void)start_zip(in, err);
+    else if (bytes_open_with(in, "\x28\xB5\x2F\xFD", err) || bytes_open_with(in, "\3757zXZ", err)
+             || is_bzip2(in, err))
+        in->unpacker = unpacker_open_stream(&in->file, err);
+    if (in->unpacker != NULL)
+        in->decoder = (struct decoder){in->unpacker, fill_unpacked, NULL};
+    if (in->decoder.state != NULL)
+        in->ready = &in->decoded;
+    return !error_is_set(err);
 }
 
 static bool start_conversion(struct bytes *in, const char *encoding, struct error *err)
@@ -133,6 +135,16 @@ static bool start_conversion(struct bytes *in, const char *encoding, struct erro
     return true;
 }
 
+static bool start_decoding(struct bytes *in, const char *encoding, struct error *err)
+{
+    if (bytes_open_with(in, "\xFF\xFE", err) || bytes_open_with(in, "\xFE\xFF", err))
+        return start_conversion(in, encoding != NULL ? encoding : "UTF-16", err);
+    /* Files that Excel saved in both of its ways can then be read with one set of options. */
+    if (encoding == NULL || in->is_workbook || bytes_open_with(in, "\xEF\xBB\xBF", err))
+        return !error_is_set(err);
+    return !error_is_set(err) && start_conversion(in, encoding, err);
+}
+
 struct bytes *bytes_open(const char *path, const char *encoding, struct output *tied,
                          struct error *err)
 {
@@ -141,8 +153,7 @@ struct bytes *bytes_open(const char *path, const char *encoding, struct output *
 
     in->name = in->file.name;
     in->ready = &in->file;
-    if (opened && start_gunzip(in, err)
-        && (encoding == NULL || start_conversion(in, encoding, err)))
+    if (opened && start_unpacking(in, err) && start_decoding(in, encoding, err))
         return in;
     bytes_close(in);
     return NULL;
@@ -152,16 +163,16 @@ void bytes_close(struct bytes *in)
 {
     if (in == NULL)
         return;
-    if (in->gunzip != NULL) {
-        inflateEnd(&in->gunzip->state);
-        buffer_free(&in->gunzip->out.block);
-    }
+    if (in->decoder.close != NULL)
+        in->decoder.close(in->decoder.state);
+    unpacker_close(in->unpacker);
     if (in->conversion != NULL) {
         iconv_close(in->conversion->state);
         buffer_free(&in->conversion->out.block);
     }
+    buffer_free(&in->decoded.block);
     source_close(&in->file);
-    free(in->gunzip);
+    names_free(&in->remarks);
     free(in->conversion);
     free(in);
 }

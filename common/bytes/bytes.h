@@ -1,21 +1,36 @@
-/* The bytes of a user's file, gzipped or not, converted to UTF-8 if its encoding is named. Like
- * the source under it, it hands over whatever has arrived and never waits for a full block. */
+/* The bytes of a user's file, unpacked if it is compressed, and converted to UTF-8 if its encoding
+ * is named or marked. A plain or gzipped file is handed over as it arrives, never held back for a
+ * full block. */
 #ifndef COMMON_BYTES_BYTES_H
 #define COMMON_BYTES_BYTES_H
 
+#include "common/base/names.h"
 #include "common/bytes/source.h"
 
-struct bytes {
-    const char *name;     /* for messages: the path, or "stdin" */
-    struct source *ready; /* the last stage, which holds the finished bytes */
-    struct source file;
-    struct gunzip *gunzip;
-    struct conversion *conversion;
+/* A stage that makes bytes out of those of the file. */
+struct decoder {
+    void *state; /* NULL if there is none */
+    bool (*fill)(void *state, struct source *out, struct error *err);
+    void (*close)(void *state);
 };
 
-/* path NULL or "-" is standard input. encoding is a name that iconv knows, or NULL to leave the
- * bytes alone; what it cannot convert comes out as invalid UTF-8, for the reader to report with
- * its line. `tied` may be NULL. Waits for the first bytes. Returns NULL on failure. */
+struct bytes {
+    const char *name;       /* for messages: the path, or "stdin" */
+    struct span inner_name; /* the same without .gz or the like; in a zip, the member's */
+    struct source *ready;   /* the last stage, which holds the finished bytes */
+    struct source file;
+    struct decoder decoder;
+    struct source decoded;
+    struct unpacker *unpacker;
+    bool is_workbook; /* an .xlsx file, which is empty until a decoder is set to read `unpacker` */
+    struct conversion *conversion;
+    struct names remarks; /* for whoever reads the file to pass on; it may be opened twice */
+};
+
+/* path NULL or "-" is standard input. encoding is a name that iconv knows, or NULL to convert only
+ * what opens with UTF-16's byte-order mark; what cannot be converted comes out as invalid UTF-8,
+ * for the reader to report with its line. `tied` may be NULL. Waits for the first bytes. Returns
+ * NULL on failure. */
 struct bytes *bytes_open(const char *path, const char *encoding, struct output *tied,
                          struct error *err);
 
@@ -39,10 +54,25 @@ static inline bool bytes_ended(const struct bytes *in)
     return in->ready->ended;
 }
 
-/* Reads at most once. It may add nothing to the unread bytes, so call it in a loop. */
+/* Whether they are the file's own, so that mapping it would give the same. */
+static inline bool bytes_are_plain(const struct bytes *in)
+{
+    return in->ready == &in->file;
+}
+
+/* Notes something that was decided for the user. `line` may be 0. */
+#define bytes_remark(in, line, ...)                                                                \
+    do {                                                                                           \
+        struct error remark;                                                                       \
+        error_format(&remark, (in)->name, line, __VA_ARGS__);                                      \
+        names_add(&(in)->remarks, span_of(remark.message));                                        \
+    } while (0)
+
+/* It may add nothing to the unread bytes, so call it in a loop. */
 MUST_USE bool bytes_fill(struct bytes *in, struct error *err);
 
-/* Whether bytes_fill would return at once, or will within that time. */
-bool bytes_arrive(const struct bytes *in, int milliseconds);
+/* Whether the unread bytes open with `signature`, waiting for no more of them than it takes to
+ * tell. False on failure too, which sets err. */
+bool bytes_open_with(struct bytes *in, const char *signature, struct error *err);
 
 #endif

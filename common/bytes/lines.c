@@ -1,63 +1,55 @@
 #include "common/bytes/lines.h"
 
-#include "common/bytes/output.h"
+/* Files that people bring and that hold no lines. */
+static const struct {
+    size_t offset;
+    const char *signature, *what;
+} NOT_TEXT[] = {
+    {0, "\xD0\xCF\x11\xE0",
+     "an old .xls workbook, or one with a password; save it as .xlsx or CSV"},
+    {0, "PK\3\4", "a workbook or a zip inside a compressed file; unpack it"},
+    {0, "7z\xBC\xAF", "a 7z archive; unpack it"},
+    {0, "Rar!\x1A", "a RAR archive; unpack it"},
+    {257, "ustar", "a tar archive; unpack it"},
+    {0, "%PDF-", "a PDF, not text; export the posts as text, CSV or JSON"},
+    {0, "PAR1\x15", "a Parquet file; save it as CSV or JSON Lines"},
+};
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
-/* In UTF-16 without a byte-order mark, every other byte of Spanish is a NUL. */
-static bool refuse_binary(const struct bytes *in, struct error *err)
+static bool refuse_binary(struct span line, const char *name, struct error *err)
 {
-    struct span start = bytes_unread(in);
-    size_t nuls = 0;
+    size_t nuls = 0, looked_at = line.len < 64 ? line.len : 64;
 
-    start = span_cut(&(struct span){start.data, start.len < 64 ? start.len : 64}, '\n');
-    for (size_t i = 0; i < start.len; i++)
-        nuls += start.data[i] == '\0';
-    if (span_starts(start, "PK\3\4") || span_starts(start, "\xD0\xCF\x11\xE0"))
-        return error_at(err, in->name, 0,
-                        "a spreadsheet or a zip archive, not text; save it as CSV, or unpack it");
-    return (3 * nuls <= start.len && !span_starts(start, "\xFF\xFE")
-            && !span_starts(start, "\xFE\xFF"))
-        || error_at(err, in->name, 1,
-                    "not UTF-8 text; name its encoding with --encoding, such as UTF-16");
+    for (size_t i = 0; i < looked_at; i++)
+        nuls += line.data[i] == '\0';
+    /* A signature that lies within the line could be a text's word, but for the NULs before it. */
+    for (size_t i = 0; i < COUNT_OF(NOT_TEXT); i++)
+        if (line.len > NOT_TEXT[i].offset
+            && span_starts(span_after(line, NOT_TEXT[i].offset), NOT_TEXT[i].signature)
+            && (NOT_TEXT[i].offset == 0 || line.data[NOT_TEXT[i].offset - 1] == '\0'))
+            return error_at(err, name, 0, "%s", NOT_TEXT[i].what);
+    /* In UTF-16 without a byte-order mark, every other byte of Spanish is a NUL. */
+    return 3 * nuls <= looked_at
+        || error_at(err, name, 1,
+                    "not UTF-8 text; name its encoding with --encoding, such as UTF-16LE");
 }
 
-bool lines_open(struct lines *in, const char *path, const char *encoding, struct output *tied,
-                struct error *err)
+bool lines_open(struct lines *in, struct bytes *bytes, struct error *err)
 {
-    *in = (struct lines){.tied = tied, .newline = '\n', .number = 1};
-    in->bytes = bytes_open(path, encoding, tied, err);
-    if (in->bytes == NULL)
-        return false;
+    struct line first;
 
-    struct span start;
-
-    while (start = bytes_unread(in->bytes),
-           !bytes_ended(in->bytes) && start.len < 3
-               && !memcmp(start.data, BYTE_ORDER_MARK, start.len))
-        if (!bytes_fill(in->bytes, err))
-            return false;
-    if (span_starts(start, BYTE_ORDER_MARK))
-        bytes_take(in->bytes, 3);
-    return refuse_binary(in->bytes, err);
+    *in = (struct lines){.bytes = bytes, .newline = '\n', .number = 1};
+    if (bytes_open_with(bytes, "\xEF\xBB\xBF", &in->failure))
+        bytes_take(bytes, 3);
+    if (lines_peek(in, 0, &first))
+        return refuse_binary(line_text(in, first), bytes->name, err);
+    *err = in->failure;
+    return !error_is_set(err);
 }
 
-void lines_close(struct lines *in)
+bool lines_read_more(struct lines *in)
 {
-    bytes_close(in->bytes);
-    in->bytes = NULL;
-}
-
-static bool read_more(struct lines *in, enum patience patience)
-{
-    if (error_is_set(&in->failure))
-        return false;
-    if (patience != WAIT_FOREVER && !bytes_arrive(in->bytes, 0)) {
-        if (patience == WAIT_NOT || (in->tied != NULL && !output_flush(in->tied, &in->failure))
-            || !bytes_arrive(in->bytes, patience))
-            return false;
-    }
-    return bytes_fill(in->bytes, &in->failure);
+    return !bytes_ended(in->bytes) && !error_is_set(&in->failure)
+        && bytes_fill(in->bytes, &in->failure);
 }
 
 /* Whether an unterminated last line is what output_abandon leaves. */
@@ -84,7 +76,7 @@ static bool last_line(struct lines *in, size_t start, struct line *line)
     return text.len > 0;
 }
 
-bool lines_peek(struct lines *in, size_t start, enum patience patience, struct line *line)
+bool lines_peek(struct lines *in, size_t start, struct line *line)
 {
     size_t searched = start;
 
@@ -106,13 +98,13 @@ bool lines_peek(struct lines *in, size_t start, enum patience patience, struct l
         if (bytes_ended(in->bytes))
             return last_line(in, start, line);
         searched = limit;
-    } while (read_more(in, patience));
+    } while (lines_read_more(in));
     return false;
 }
 
-bool lines_peek_filled(struct lines *in, size_t start, enum patience patience, struct line *line)
+bool lines_peek_filled(struct lines *in, size_t start, struct line *line)
 {
-    for (; lines_peek(in, start, patience, line); start = line->next)
+    for (; lines_peek(in, start, line); start = line->next)
         if (span_trim(line_text(in, *line)).len > 0)
             return true;
     return false;

@@ -7,12 +7,8 @@
 
 enum { RECORD_MAX = 16 * 1024 * 1024 };
 
-/* How many milliseconds to wait for a line that has not arrived. */
-enum patience { WAIT_FOREVER = -1, WAIT_NOT = 0, WAIT_BRIEFLY = 100, WAIT_A_WHILE = 1000 };
-
 struct lines {
     struct bytes *bytes;
-    struct output *tied;
     char newline;
     size_t number;        /* of the first unread line */
     struct error failure; /* once this is set, the file seems to end */
@@ -25,18 +21,19 @@ struct line {
     bool too_long; /* the line runs on past `end`, and past RECORD_MAX */
 };
 
-/* Skips a byte-order mark, and refuses what is plainly not text. Arguments as for bytes_open. */
-MUST_USE bool lines_open(struct lines *in, const char *path, const char *encoding,
-                         struct output *tied, struct error *err);
+/* Skips a byte-order mark, and refuses what is plainly not text. `bytes` is borrowed. */
+MUST_USE bool lines_open(struct lines *in, struct bytes *bytes, struct error *err);
 
-/* Accepts a zeroed struct, and one that failed to open. */
-void lines_close(struct lines *in);
+/* Adds to the unread bytes, or finds that they have ended. False if they had, or on failure. */
+bool lines_read_more(struct lines *in);
 
-/* Finds the line that starts at `start`. False if there is none, or none in time. */
-bool lines_peek(struct lines *in, size_t start, enum patience patience, struct line *line);
+/* Finds the line that starts at `start`, waiting as long as that takes, so that no answer depends
+ * on when bytes arrive. False if there is none, or if it ends past RECORD_MAX and start is not 0.
+ */
+bool lines_peek(struct lines *in, size_t start, struct line *line);
 
 /* The same for the first line from `start` on that is not blank. */
-bool lines_peek_filled(struct lines *in, size_t start, enum patience patience, struct line *line);
+bool lines_peek_filled(struct lines *in, size_t start, struct line *line);
 
 /* Is done with the bytes before `next`, which stay valid until the next lines_peek. */
 void lines_take(struct lines *in, size_t next);

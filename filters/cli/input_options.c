@@ -4,8 +4,9 @@ struct arguments input_files(const struct input_options *options, struct argumen
 {
     static char *standard_input[] = {"-"};
 
-    if (options->labels_path != NULL && options->chosen[COLUMN_LABEL] != NULL)
-        program_misused("--labels and --label-column both say where the labels are; give one");
+    for (size_t i = 0; i < options->conditions.count; i++)
+        if (strchr(options->conditions.items[i], '=') == NULL)
+            program_misused("--where takes a column and its values, as in language=es");
     if (options->format == INPUT_LINES && options->columns != NULL)
         program_misused("--format lines has no columns for --columns to name");
     if (options->positive != NULL && options->positive[0] == '\0')

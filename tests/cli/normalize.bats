@@ -1,19 +1,7 @@
 #!/usr/bin/env bats
-# Forms, columns and labels.
+# Forms and columns.
 load common
-
-# gives INPUT EXPECTED [OPTION...]: both as printf %b takes them. Tabs are expected as |, and
-# line ends as /.
-gives() {
-    printf %b "$1" | normalize "${@:3}" >out
-    same "$(tr '\t\n' '|/' <out)" "$2/"
-}
-
-# fails INPUT MESSAGE [OPTION...]
-fails() {
-    printf %b "$1" >in
-    refuses 1 "$2" normalize "${@:3}" <in
-}
+load normalize
 
 @test "bare texts: a blank line is a row, and a last newline changes nothing" {
     gives 'Hola  #Mundo\n\nC:\\ya' 'id|raw|text/1|Hola  #Mundo|hola mundo/2||/3|C:\\ya|c:\\ya'
@@ -56,8 +44,38 @@ fails() {
     done
 }
 
-@test "a skipped title is mentioned" {
-    printf 'Informe\n\nid,text\n1,a\n' | normalize 2>&1 | grep -F 'stdin:3: this is the header'
+@test "a title is skipped, and quoted, only where it cannot be posts" {
+    printf 'Informe\n\nid,text\n1,a\n' >in.csv
+    normalize in.csv 2>&1 | grep -F 'in.csv:3: this is the header, so the 1 line above it, from "Informe"'
+    gives 'Informe;\nMarzo;\nid;text\n1;a\n' 'id|raw|text/1|a|a'
+    for list in 'eres un idiota\nte odio\nid,text\n1,a\n' '7,vete ya\nid,text\n1,a\n' \
+        '7,vete ya,\nid,text,label\n1,a,0\n' 'Mensaje\nte odio\nid,text\n1,a\n'; do
+        fails "$list" 'the lines above it could be posts'
+        fails "$list" 'the lines above it could be posts' --rejects bad
+        printf %b "$list" >in.csv
+        refuses 1 --skip-lines normalize in.csv
+    done
+    gives 'Informe\nMarzo\nid,text\n1,a\n' 'id|raw|text/1|a|a' --skip-lines 2
+}
+
+@test "a refusal lists the columns, and comes before any row" {
+    fails 'TextoCrudo,Autor\nhola,ana\n' 'no column among "TextoCrudo", "Autor"'
+    same "$(cat refused.out)" ''
+}
+
+@test "the line sep= names the delimiter" {
+    gives 'sep=;\r\ntexto\r\nhola\r\n' 'id|raw|text/1|hola|hola'
+    gives '"sep=~"\nid~texto\n7~a, b;c\n' 'id|raw|text/7|a, b;c|a, b;c'
+}
+
+@test "beside a label, the only other column is the text" {
+    gives ',letra,label\n0,Ay,1\n' 'id|label|raw|text|column_1/1|1|Ay|ay|0' 2>err
+    grep -F 'the column "letra" is taken as the text' err
+    fails 'letra,autor,label\nay,ana,1\n' 'no text column among "letra", "autor", "label"'
+}
+
+@test "quotes escaped with backslashes are named as the cause" {
+    fails 'id,text\n1,"un \\"genio\\", dice"\n' backslashes
 }
 
 @test "every row comes out, in order, and markers are text" {
@@ -124,30 +142,10 @@ fails() {
     gives 'id\tlabel\traw\ttext\n1\tsí\tA\ta\n' 'id|label|raw|text/1|1|A|a'
 }
 
-@test "a user's table with our column names is still the user's" {
-    gives 'id\traw\ttext\n1\t<b>\tC:\\n\n' 'id|raw|text|input.raw/1|C:\\n|c:\\n|<b>'
-    gives '{"id":1,"raw":"<b>","text":"A"}\n' 'id|raw|text|input.raw/1|A|a|<b>'
-}
-
-@test "labels: the usual ones are understood, others pass until --positive names them" {
-    printf 'text;label\n' >in
-    printf 'a;%s\n' 1 0 1,0 VERDADERO SI No '' '?' NA ' 1 ' OFP 2 >>in
-    same "$(normalize in | column label | paste -sd,)" '1,0,1,1,1,0,,,,1,OFP,2'
-    same "$(normalize --positive ofp,2.0 in 2>tally | column label | paste -sd,)" '0,0,0,0,0,0,,,,0,1,1'
-    grep -E 'OFP +1 +1$' tally
-    grep -E ' 1 +0 +2$' tally
-    grep -E 'NA +unknown +1$' tally
-    normalize --positive OFF in 2>&1 | grep -F 'no label was "OFF"'
-    printf 'text,class,category\na,1,b\n' | normalize 2>&1 | grep -F -- --label-column
-}
-
-@test "labels in a file of their own must match the texts in number" {
-    printf 'label\r\n1\r\nno\r\n\r\n' >labels
-    gives 'a\nb\n' 'id|label|raw|text/1|1|a|a/2|0|b|b' --labels labels
-    fails 'a\n' 'labels:3: more labels than the 1 texts' --labels labels
-    fails 'a\nb\nc\nd\n' 'only 3 labels' --labels labels
-    printf '7\t1\n' >labels
-    fails 'a\n' 'more than a label' --labels labels
+@test "a user's table with our column names is not taken for ours" {
+    fails 'id\traw\ttext\n1\t<b>\tC:\\n\n' 'give the column "raw" another name'
+    fails '{"id":1,"raw":"<b>","text":"A"}\n' 'give the column "raw" another name'
+    gives 'id,text,raw\n1,A,<b>\n' 'id|raw|text|input.raw/1|A|a|<b>'
 }
 
 @test "several files of different forms make one stream" {
@@ -169,7 +167,7 @@ fails() {
     fails '{"text":"a"}\n{"x":1}\n' 'stdin:2: no text under "text"'
     fails '{"text":"a"} 1\n' 'not one JSON object'
     fails '{"text":NaN}\n' 'NaN'
-    fails '[\n {"text":"a"}\n]\n' 'jq -c'
+    fails '[\n {"text":"a"}\n]\n' 'jq -c' --format jsonl
 }
 
 @test "tweets of both APIs give their whole text and every digit of their id" {
@@ -185,16 +183,18 @@ END
         'id|raw/9007199254740993|qué gran idiota 😡/2|tú & yo <3 &lt;/3|largo/4|nota >/5|original/6|cita/7|plano/'
 }
 
-@test "other encodings need --encoding, and the message says so" {
+@test "unmarked encodings need --encoding, and the message says so" {
     fails 'text,x\na,b\nc,a\xf1o\n' 'stdin:3: invalid UTF-8; name the file'"'"'s encoding with --encoding'
     fails 'text,pa\xeds\na,b\n' 'stdin:1: invalid UTF-8 in the name of column 2'
     gives 'A\xd1O \x80\n' 'id|raw|text/1|AÑO €|año €' --encoding WINDOWS-1252
     fails 'a\n\x81\n' 'stdin:2: invalid bytes for WINDOWS-1252' --encoding WINDOWS-1252
     fails 'a\n' 'unknown encoding' --encoding KLINGON
     printf 'text\tlabel\r\naño\t1\r\n' | iconv -f UTF-8 -t UTF-16 | gzip >wide.gz
-    refuses 1 'such as UTF-16' normalize wide.gz
+    gives '' 'id|label|raw|text/1|1|año|año' wide.gz
     gives '' 'id|label|raw|text/1|1|año|año' --encoding UTF-16 wide.gz
-    fails 'PK\x03\x04' 'save it as CSV'
+    gives '\xfe\xff\x00a\x00\xf1\x00\n' 'id|raw|text/1|añ|añ'
+    gives '\xef\xbb\xbfaño\n' 'id|raw|text/1|año|año' --encoding WINDOWS-1252
+    fails '\xd0\xcf\x11\xe0' 'save it as .xlsx or CSV'
     fails '' 'the input is empty'
 }
 
@@ -210,7 +210,8 @@ END
 }
 
 @test "a carriage return in a header that looks like ours is escaped" {
-    printf 'title\nid\traw\ttext\tlf.a\tx\ry\n1\tuno\tuno\t0\t2\n' | normalize --text-column raw >out
+    printf 'title\nid\traw\ttext\tlf.a\tx\ry\n1\tuno\tuno\t0\t2\n' |
+        normalize --skip-lines 1 --text-column raw >out
     same "$(head -n 1 out | awk -F'\t' '{ print $NF }')" 'x\ry'
 }
 
@@ -222,7 +223,7 @@ END
 }
 
 @test "the output never opens with the bytes of a zip file" {
-    printf 'title\nPK\3\4\traw\ttext\tlf.a\n1\tuno\tuno\t0\n' | normalize >out
+    printf 'title\nPK\3\4\traw\ttext\tlf.a\n1\tuno\tuno\t0\n' | normalize --skip-lines 1 >out
     normalize out >again
     cmp again out
 }

@@ -37,18 +37,47 @@ end_feed() {
     wait "$feed"
 }
 
-@test "a live feed of texts is answered line by line, a blank first one too" {
+@test "a live feed of texts is answered line by line" {
     start_feed
-    answers '\n' 'id|raw|text' '1||'
-    answers '"Hola, tú\n' '2|"Hola, tú|"hola, tú'
+    answers '"Hola, tú\n' 'id|raw|text' '1|"Hola, tú|"hola, tú'
+    answers '\n' '2||'
+    answers 'sí,claro\n' '3|sí,claro|sí,claro'
     end_feed
 }
 
-@test "a stray quote does not hold up a live table" {
+@test "so is a live table, and a live Twitch log" {
     start_feed
-    answers 'id\ttext\n1\t"dizque\n' 'id|raw|text' '1|"dizque|"dizque'
-    answers '2\thola\n' '2|hola|hola'
+    answers 'id\ttext\n1\tdizque\n' 'id|raw|text' '1|dizque|dizque'
     end_feed
+    rm in out
+    start_feed
+    answers '[10:00:00] ana: hola\n' 'id|raw|text|author|date' '1|hola|hola|ana|10:00:00'
+    end_feed
+}
+
+# Writes a line at a time, with a pause after each.
+haltingly() {
+    while IFS= read -r line; do
+        printf '%s\n' "$line"
+        sleep "$1"
+    done
+}
+
+@test "the same bytes give the same rows, however they arrive" {
+    local inputs=('text\n"hola\namigo"\nadios\n' 'id\ttext\n1\t"a\nb"\n' 'Informe,\nid,text\n1,a\n'
+        'n,dicho\n1,a\n' '\n{"text":"a"}\n' 'uno,texto\n1,a\n' 'text,label\na,NO\nb,OFP\n'
+        '{"text":"a\n{"text":"b","x":1}\n')
+    for i in "${!inputs[@]}"; do
+        printf %b "${inputs[i]}" >"$i"
+        (haltingly 0.25 <"$i" | normalize --rejects /dev/null || echo failed) >"$i.slow" 3>&- &
+        (normalize --rejects /dev/null <"$i" || echo failed) >"$i.fast"
+    done
+    printf 'id,text\n1,"a\nb"\n' | haltingly 1.2 | normalize --rejects /dev/null | column raw >raw
+    wait
+    same "$(cat raw)" 'a\nb'
+    for i in "${!inputs[@]}"; do
+        cmp "$i.slow" "$i.fast"
+    done
 }
 
 @test "a header that arrives after its title is not taken for a tweet" {
@@ -68,7 +97,7 @@ end_feed() {
 
 @test "with --rejects, each bad JSON line is answered and kept" {
     start_feed --format jsonl --rejects bad
-    answers 'basura\n' 'id|raw|text|note' '1|||error'
+    answers 'basura\n' 'id|raw|text|note' '|||error'
     answers '{"id":"a","text":"cor\n' 'a|||error'
     answers '{"id":"b","text":"\xff"}\n' 'b|||error'
     answers '{"id":"c","texto":"Bien"}\n' 'c|Bien|bien|'
@@ -76,12 +105,24 @@ end_feed() {
     end_feed
 }
 
-@test "with --rejects, a quote that never closes is answered too" {
-    start_feed --rejects bad
-    answers 'id,text\n1,"abierta\n' 'id|raw|text|note' '1|||error'
-    answers '2,a,b\n3,c\n' '2|||error' '3|c|c|'
+@test "with --rejects, a line without a post is answered too" {
+    start_feed --format jsonl --columns id,text --rejects bad
+    answers '\n' 'id|raw|text|note' '|||error'
+    answers '[]\n' '|||error'
+    answers '{"meta":{"result_count":0}}\n' '|||error'
+    answers '{"id":1,"text":"a"}\n' '1|a|a|'
     end_feed
-    grep -F '3 fields, but the header has 2' bad
+    rm in out
+    start_feed --format tsv --columns id,text --rejects bad
+    answers '\n' 'id|raw|text|note' '|||error'
+    answers '2\ta\tb\n3\tc\n' '2|||error' '3|c|c|'
+    end_feed
+}
+
+@test "no record is given an id that may be another's" {
+    printf '{"id":2,"text":"a"}\nbasura\n{"text":"b"}\n{"id":3,"text":"c"}\n' >in
+    same "$(normalize --rejects bad in | column id | paste -sd,)" 2,,,3
+    same "$(printf 'a\n\xff\n' | normalize --rejects bad | column id | paste -sd,)" 1,2
 }
 
 @test "--rejects adds to its own file and spares any other" {
@@ -111,7 +152,8 @@ end_feed() {
     { printf '{"text":"a","x":' && repeat [ 100000 && echo; } >in
     refuses 1 'nested over 64 deep' limited normalize in
     { printf '{"text":"a","x":[' && repeat 0, 1100000 && echo '0]}'; } >in
-    refuses 1 'over a million JSON values' limited normalize in
+    refuses 1 'a million values' limited normalize in
+    refuses 1 'too many JSON values' limited normalize --format jsonl in
     { printf '{"text":"a","' && repeat k 2000 && echo '":1}'; } >in
     refuses 1 'over 1024 bytes' limited normalize in
 }

@@ -4,7 +4,7 @@
 
 #include "common/base/quote.h"
 #include "common/base/random.h"
-#include "common/formats/input/reader.h"
+#include "common/formats/records/reader.h"
 #include "tests/unit/support.h"
 
 enum { NRECORDS = 12000 };

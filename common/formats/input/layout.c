@@ -21,7 +21,7 @@ static bool keeps_its_order(const struct input *in)
 /* Predictors rename the columns that they write, but would trust a `note` or a feature. */
 static bool is_needed(const struct input *in, struct span name)
 {
-    if (span_is(name, "id") || span_is(name, "label") || span_is(name, "raw"))
+    if (span_is(name, "id") || column_is_label(name) || span_is(name, "raw"))
         return true;
     if (span_is(name, "text"))
         return !passes_unchanged(in);
@@ -29,14 +29,12 @@ static bool is_needed(const struct input *in, struct span name)
         && (span_is(name, "note") || column_is_feature(name) || span_starts(name, "tok."));
 }
 
-static void prefix(struct buffer *name)
+static void prefix(struct buffer *name, struct span start)
 {
-    const struct span input = SPAN("input.");
-
-    buffer_reserve(name, input.len);
-    memmove(name->data + input.len, name->data, name->len);
-    memcpy(name->data, input.data, input.len);
-    name->len += input.len;
+    buffer_reserve(name, start.len);
+    memmove(name->data + start.len, name->data, name->len);
+    memcpy(name->data, start.data, start.len);
+    name->len += start.len;
 }
 
 static void put_name(struct buffer *out, const struct input *in, size_t column)
@@ -48,7 +46,20 @@ static void put_name(struct buffer *out, const struct input *in, size_t column)
         cell_put(out, in->header.names[column]);
 }
 
-static bool put_role_name(struct buffer *name, const struct column_roles *roles, size_t column)
+/* Makes the name of one of several labels. `ours` are the names so far. */
+static void name_label(struct buffer *name, size_t column, const struct names *ours)
+{
+    if (name->len == 0)
+        buffer_printf(name, "column_%zu", column + 1);
+    if (!column_is_label(buffer_span(name)))
+        prefix(name, SPAN("label."));
+    while (names_find(ours, buffer_span(name)) != NAME_MISSING)
+        buffer_printf(name, "%s_%zu", span_is(buffer_span(name), "label") ? ".label" : "",
+                      column + 1);
+}
+
+static bool put_role_name(struct buffer *name, const struct column_roles *roles, size_t column,
+                          const struct names *ours)
 {
     for (enum column_role role = 0; role < NCOLUMN_ROLES; role++) {
         if (roles->column[role] == column) {
@@ -57,7 +68,9 @@ static bool put_role_name(struct buffer *name, const struct column_roles *roles,
             return true;
         }
     }
-    return false;
+    if (roles->is_label[column])
+        name_label(name, column, ours);
+    return roles->is_label[column];
 }
 
 /* Our name for each of the file's columns, escaped, and all different. */
@@ -76,17 +89,17 @@ static struct names our_names(const struct input *in)
         uint32_t nseen = seen.count;
         bool needed = is_needed(in, buffer_span(&name));
 
-        if (!put_role_name(&name, &in->roles, i)) {
+        if (!put_role_name(&name, &in->roles, i, &ours)) {
             bool made_up = name.len == 0 || names_add(&seen, buffer_span(&name)) < nseen;
 
             if (made_up)
                 buffer_printf(&name, "%s_%zu", name.len == 0 ? "column" : "", i + 1);
             if (needed)
-                prefix(&name);
+                prefix(&name, SPAN("input."));
             while ((made_up || needed)
                    && (names_find(&given, buffer_span(&name)) != NAME_MISSING
                        || names_find(&ours, buffer_span(&name)) != NAME_MISSING))
-                prefix(&name);
+                prefix(&name, SPAN("input."));
         }
         names_add(&ours, buffer_span(&name));
     }
@@ -110,23 +123,38 @@ void layout_add(struct column_plan *layout, const struct input *in)
     add_all(&layout->columns, &names);
 }
 
-void layout_settle(struct column_plan *layout, const struct input *first)
+static void add_labels(struct names *to, const struct names *from)
 {
-    const struct input_options *options = first->options;
+    for (uint32_t i = 0; i < from->count; i++)
+        if (column_is_label(names_get(from, i)))
+            names_add(to, names_get(from, i));
+}
+
+void layout_name_labels(const struct input *in, struct names *labels)
+{
+    struct names names = our_names(in);
+
+    add_labels(labels, &names);
+    names_free(&names);
+}
+
+void layout_settle(struct column_plan *layout, const struct input *first, const struct names *gold)
+{
     struct names added = layout->columns, *columns = &layout->columns;
-    bool labelled =
-        options->labels_path != NULL || names_find(&added, SPAN("label")) != NAME_MISSING;
 
     *columns = (struct names){0};
     if (keeps_its_order(first))
         add_all(columns, &added);
     layout->id = names_add(columns, SPAN("id"));
-    layout->label = labelled ? names_add(columns, SPAN("label")) : NO_COLUMN;
+    if (names_find(&added, SPAN("label")) != NAME_MISSING)
+        names_add(columns, SPAN("label"));
+    add_labels(columns, &added);
+    add_labels(columns, gold);
     layout->raw = names_add(columns, SPAN("raw"));
     layout->text = names_add(columns, SPAN("text"));
-    if (!keeps_its_order(first))
-        add_all(columns, &added);
-    layout->note = options->rejects_path != NULL ? names_add(columns, SPAN("note")) : NO_COLUMN;
+    add_all(columns, &added);
+    layout->note =
+        first->options.rejects_path != NULL ? names_add(columns, SPAN("note")) : NO_COLUMN;
     layout->source = allocate(columns->count, sizeof *layout->source);
 }
 

@@ -4,7 +4,8 @@
 
 #include "common/base/notice.h"
 #include "common/base/utf8.h"
-#include "common/formats/input/jsonl.h"
+#include "common/formats/input/conditions.h"
+#include "common/formats/input/gold.h"
 #include "common/formats/input/labels.h"
 #include "common/formats/input/layout.h"
 #include "common/formats/input/rejects.h"
@@ -13,14 +14,21 @@
 
 _Static_assert((int)CLEAN_SLACK <= (int)SOURCE_SLACK, "cells are cleaned where they lie");
 
+/* How long a feed is silent before its held rows are explained. */
+enum { PATIENCE_MILLISECONDS = 2000 };
+
 struct job {
-    const struct input_options *options;
+    struct input_options options; /* for the files of texts */
     struct output *out;
     struct column_plan layout;
-    struct labeller labels;
+    struct conditions conditions;
+    struct labeller labeller;
+    struct gold gold;
     struct rejects rejects;
-    size_t nrecords;
-    struct buffer unescaped, cleaned;
+    size_t nrecords, nkept;
+    bool saw_id; /* in the current file */
+    bool explained_wait;
+    struct buffer number, unescaped, cleaned;
 };
 
 static bool is_utf8(struct span text)
@@ -34,6 +42,22 @@ static void put_cell(struct buffer *row, const struct input *in, struct span cel
         buffer_put(row, cell);
     else
         cell_put(row, cell);
+}
+
+/* The record's own id, or else its number. But among records that have ids the number might be
+ * another's, so there it has none. */
+static struct span id_of(struct job *job, const struct input *in, enum record_status reading)
+{
+    uint32_t column = in->roles.column[COLUMN_ID];
+
+    if (column != NO_COLUMN && !in->lacks_id) {
+        job->saw_id = true;
+        return in->cells[column];
+    }
+    job->number.len = 0;
+    if (column == NO_COLUMN || (reading == READ_RECORD && !job->saw_id))
+        buffer_put_integer(&job->number, job->nrecords);
+    return buffer_span(&job->number);
 }
 
 static bool put_cleaned(struct job *job, const struct input *in)
@@ -52,163 +76,170 @@ static bool put_cleaned(struct job *job, const struct input *in)
     return true;
 }
 
+/* The label in column number `which` of the labeller's. */
+static bool put_label(struct job *job, const struct input *in, size_t which, struct span cell)
+{
+    const struct gold *gold = &job->gold;
+
+    if (gold->in != NULL) {
+        uint32_t column = job->labeller.columns[which].column;
+        uint32_t number = names_find(&gold->columns, names_get(&job->layout.columns, column));
+
+        cell = number != NAME_MISSING ? gold->labels[number] : cell;
+        in = gold->in;
+    }
+    put_cell(&job->out->pending, in, labeller_spell(&job->labeller, which, cell));
+    return is_utf8(cell);
+}
+
 /* Appends the cells, each followed by a tab. False if one is not UTF-8. */
-static bool put_row(struct job *job, const struct input *in, struct span label)
+static bool put_row(struct job *job, const struct input *in, struct span id)
 {
     const struct column_plan *layout = &job->layout;
     const bool cleans = layout->source[layout->text] == NO_COLUMN;
     struct buffer *row = &job->out->pending;
+    size_t nlabels = 0;
+    bool ok = true;
 
-    for (uint32_t column = 0; column < layout->columns.count; column++) {
+    for (uint32_t column = 0; ok && column < layout->columns.count; column++) {
         uint32_t source = layout->source[column];
+        struct span cell = source != NO_COLUMN ? in->cells[source] : SPAN("");
 
-        if (column == layout->id && (source == NO_COLUMN || in->lacks_id)) {
-            buffer_put_integer(row, job->nrecords);
-        } else if (column == layout->text && cleans) {
-            if (!put_cleaned(job, in))
-                return false;
+        if (column == layout->text && cleans) {
+            ok = put_cleaned(job, in);
+        } else if (nlabels < job->labeller.count
+                   && column == job->labeller.columns[nlabels].column) {
+            ok = put_label(job, in, nlabels++, cell);
         } else {
-            struct span cell = column == layout->label ? label
-                : source != NO_COLUMN                  ? in->cells[source]
-                                                       : SPAN("");
-
+            cell = column == layout->id ? id : cell;
             /* Cleaning checks the text on its way, which spares a pass over the longest cell. */
-            if (!(column == layout->raw && cleans) && !is_utf8(cell))
-                return false;
+            ok = (column == layout->raw && cleans) || is_utf8(cell);
             put_cell(row, in, cell);
         }
         buffer_putc(row, '\t');
     }
-    return true;
+    return ok;
 }
 
 /* The answer to a bad record: its id, if that could be made out, and the note. */
-static void put_error_row(struct job *job, const struct input *in)
+static bool set_aside(struct job *job, struct input *in, struct error *err)
 {
     const struct column_plan *layout = &job->layout;
     struct buffer *row = &job->out->pending;
-    uint32_t id = layout->source[layout->id];
+    struct span id = id_of(job, in, READ_BAD);
 
+    if (job->options.rejects_path == NULL)
+        return error_at(err, in->name, in->line_number,
+                        "%s (--rejects FILE sets such records aside)", in->reason.message);
     for (uint32_t column = 0; column < layout->columns.count; column++) {
-        if (column == layout->id && (id == NO_COLUMN || in->lacks_id))
-            buffer_put_integer(row, job->nrecords);
-        else if (column == layout->id && is_utf8(in->cells[id]))
-            put_cell(row, in, in->cells[id]);
+        if (column == layout->id && is_utf8(id))
+            put_cell(row, in, id);
         else if (column == layout->note)
             buffer_puts(row, "error");
         buffer_putc(row, '\t');
     }
-}
-
-static bool find_label(struct job *job, const struct input *in, enum reading reading,
-                       struct span *label, struct error *err)
-{
-    uint32_t column = in->roles.column[COLUMN_LABEL];
-
-    *label = SPAN("");
-    if (job->options->labels_path != NULL) {
-        if (!labels_read(&job->labels, span_trim(in->record).len == 0, label, err))
-            return false;
-    } else if (column != NO_COLUMN) {
-        *label = in->cells[column];
-    } else {
-        return true;
-    }
-    if (reading == READ_RECORD)
-        *label = labels_translate(&job->labels, *label);
-    return true;
-}
-
-static bool set_aside(struct job *job, struct input *in, struct error *err)
-{
-    if (job->options->rejects_path == NULL)
-        return error_at(err, in->name, in->line_number,
-                        "%s (--rejects FILE sets such records aside)", in->reason.message);
-    put_error_row(job, in);
     return rejects_add(&job->rejects, in, err);
 }
 
-static bool answer(struct job *job, struct input *in, enum reading reading, struct error *err)
+static enum record_status refuse_bytes(struct input *in)
+{
+    if (in->options.encoding != NULL)
+        return reader_refuse(in, "invalid bytes for %s; name the right encoding with --encoding",
+                             in->options.encoding);
+    return reader_refuse(in,
+                         "invalid UTF-8; name the file's encoding with --encoding, such as "
+                         "WINDOWS-1252");
+}
+
+/* Anyone might name columns id, raw and text, but our text has no capitals. */
+static bool check_ours(const struct job *job, const struct input *in, struct error *err)
+{
+    struct span text = in->cells[job->layout.source[job->layout.text]];
+    bool has_capitals = false;
+
+    for (size_t i = 0; i < text.len; i++)
+        has_capitals |= text.data[i] >= 'A' && text.data[i] <= 'Z';
+    return !has_capitals
+        || error_at(err, in->name, in->line_number,
+                    "the columns id, raw and text are named as normalize names its own, but this "
+                    "text is not cleaned; give the column \"raw\" another name");
+}
+
+static bool answer(struct job *job, struct input *in, enum record_status reading, struct error *err)
 {
     struct buffer *row = &job->out->pending;
     const size_t start = row->len;
-    struct span label;
 
     notice_rows(++job->nrecords);
-    if (!find_label(job, in, reading, &label, err))
+
+    struct span id = id_of(job, in, reading);
+
+    if (job->gold.in != NULL && !gold_find(&job->gold, id, span_trim(in->record).len == 0, err))
         return false;
-    if (reading == READ_RECORD && !put_row(job, in, label)) {
+    if (reading == READ_RECORD && !conditions_hold(&job->conditions, in))
+        return true;
+    job->nkept++;
+    if (reading == READ_RECORD && !put_row(job, in, id)) {
         row->len = start;
-        reading = job->options->encoding != NULL
-            ? reader_refuse(in, "invalid bytes for %s; name the right encoding with --encoding",
-                            job->options->encoding)
-            : reader_refuse(in,
-                            "invalid UTF-8; name the file's encoding with --encoding, such as "
-                            "WINDOWS-1252");
+        reading = refuse_bytes(in);
     }
     if (reading == READ_BAD && !set_aside(job, in, err))
         return false;
     row->len--;
-    return output_end_row(job->out, err);
+    return labeller_end_row(&job->labeller, job->out, start, reading == READ_RECORD, err);
 }
 
 /* What was decided on the user's behalf, and might not be what they meant. */
-static void remark_on_header(const struct input *in)
+static void remark_on(const struct input *in)
 {
-    if (in->titles > 0)
-        notice("%s:%zu: this is the header, so the %zu line%s above it %s skipped", in->name,
-               in->header_line, in->titles, in->titles == 1 ? "" : "s",
-               in->titles == 1 ? "is" : "are");
-    if (in->shape.doubtful)
-        notice("%s:%zu: \"%.*s\" is taken as a header; if it is a text, use --format lines",
-               in->name, in->header_line, SPAN_QUOTED(in->header.names[0]));
-    if (in->roles.label_in_doubt)
-        notice("%s:%zu: several columns could be the label; choose one with --label-column",
-               in->name, in->header_line);
+    const struct names *remarks = &in->lines.bytes->remarks;
+    const struct column_roles *roles = &in->roles;
+
+    for (uint32_t i = 0; i < remarks->count; i++)
+        notice("%s", names_get(remarks, i).data);
+    for (enum column_role role = COLUMN_TEXT; role <= COLUMN_LABEL; role++) {
+        const char *what = role == COLUMN_TEXT ? "text" : "label";
+
+        if (roles->guessed[role] && roles->column[role] != NO_COLUMN)
+            notice("%s: the column \"%.*s\" is taken as the %s; --%s-column chooses another",
+                   in->name, SPAN_QUOTED(in->header.names[roles->column[role]]), what, what);
+    }
+    if (roles->label_in_doubt)
+        notice("%s:%zu: several columns could be the label; choose with --label-column", in->name,
+               in->header_line);
 }
 
-/* Names the late keys from number `first` on, and returns how many there are in all. */
-static uint32_t remark_on_keys(const struct input *in, uint32_t first)
+static void explain_wait(struct job *job, const struct input *in)
 {
-    const struct names *late = jsonl_late_keys(in->jsonl);
-    struct buffer list = {0};
+    const struct bytes *bytes = in->lines.bytes;
 
-    for (uint32_t i = first; i < late->count; i++)
-        buffer_printf(&list, "%s\"%.*s\"", i > first ? ", " : "", SPAN_QUOTED(names_get(late, i)));
-    if (late->count > first)
-        notice("%s: keys that the first record lacks are left out, such as %s; list the keys "
-               "to keep with --columns",
-               in->name, buffer_string(&list));
-    buffer_free(&list);
-    return late->count;
-}
-
-static void remark_on_json(const struct input *in, uint32_t keys_named)
-{
-    const char *label = in->options->chosen[COLUMN_LABEL];
-
-    remark_on_keys(in, keys_named);
-    if (label != NULL && !in->options->optional_label && !jsonl_saw_label(in->jsonl))
-        notice("%s: no record has the key \"%s\"; check --label-column", in->name, label);
+    if (job->explained_wait || bytes_unread(bytes).len > 0 || bytes->file.ended
+        || source_await(&bytes->file, PATIENCE_MILLISECONDS))
+        return;
+    job->explained_wait = true;
+    notice("%s: rows wait until it is known whether their labels are yes and no, or classes; to "
+           "have them at once, name the yes with --positive",
+           in->name);
 }
 
 static bool copy_records(struct job *job, struct input *in, struct error *err)
 {
-    enum reading reading;
-    uint32_t keys_named = 0;
-
-    if (!layout_bind(&job->layout, in, err))
+    if (!layout_bind(&job->layout, in, err) || !conditions_bind(&job->conditions, in, err))
         return false;
-    remark_on_header(in);
-    while ((reading = reader_next(in, err)) != READ_END) {
-        if (reading == READ_FAILED || !answer(job, in, reading, err))
+    remark_on(in);
+    job->saw_id = false;
+
+    const bool doubts =
+        job->layout.source[job->layout.text] != NO_COLUMN && !header_has_later_stages(&in->header);
+
+    for (enum record_status reading; (reading = reader_next(in, err)) != READ_END;) {
+        if (reading == READ_FAILED
+            || (doubts && reading == READ_RECORD && !check_ours(job, in, err))
+            || !answer(job, in, reading, err))
             return false;
-        /* At once, since a live feed has no end to wait for. */
-        if (in->jsonl != NULL && keys_named == 0)
-            keys_named = remark_on_keys(in, 0);
+        if (job->labeller.holds_rows)
+            explain_wait(job, in);
     }
-    if (in->jsonl != NULL)
-        remark_on_json(in, keys_named);
     return true;
 }
 
@@ -227,14 +258,15 @@ static bool put_header(struct job *job, const struct input *first, char *const *
     for (size_t i = 0; i < nothers; i++) {
         if (!can_be_read_twice(others[i]))
             continue;
-        struct input *in = reader_open(others[i], job->options, NULL, err);
+        struct input *in = reader_open(others[i], &job->options, NULL, err);
 
         if (in == NULL)
             return false;
         layout_add(&job->layout, in);
         reader_close(in);
     }
-    layout_settle(&job->layout, first);
+    layout_settle(&job->layout, first, &job->gold.columns);
+    labeller_start(&job->labeller, &job->layout.columns);
     for (uint32_t i = 0; i < job->layout.columns.count; i++) {
         buffer_put(&job->out->pending, names_get(&job->layout.columns, i));
         buffer_putc(&job->out->pending, '\t');
@@ -243,28 +275,53 @@ static bool put_header(struct job *job, const struct input *first, char *const *
     return output_end_row(job->out, err);
 }
 
+static bool start_job(struct job *job, struct error *err)
+{
+    struct input_options *options = &job->options;
+
+    job->labeller = (struct labeller){options->positive, .optional = options->optional_label};
+    if (options->labels_path != NULL) {
+        if (!gold_open(&job->gold, options, job->out, err))
+            return false;
+        options->chosen[COLUMN_LABEL] = NULL;
+    }
+    return options->rejects_path == NULL || rejects_open(&job->rejects, options->rejects_path, err);
+}
+
+static bool finish_job(struct job *job, struct error *err)
+{
+    if (job->nkept == 0 && job->nrecords > 0)
+        notice("none of the %zu records was kept; check the values given to --where",
+               job->nrecords);
+    return labeller_finish(&job->labeller, &job->layout.columns, job->out, err)
+        && (job->gold.in == NULL || gold_finish(&job->gold, err));
+}
+
 bool normalize(char *const *paths, size_t npaths, const struct input_options *options,
                struct output *out, struct error *err)
 {
-    struct job job = {.options = options, .out = out};
-    bool ok = labels_open(&job.labels, options, out, err)
-        && (options->rejects_path == NULL
-            || rejects_open(&job.rejects, options->rejects_path, err));
+    struct job job = {.options = *options, .out = out};
+    bool ok = start_job(&job, err);
 
+    if (ok && job.gold.in != NULL)
+        remark_on(job.gold.in);
     for (size_t i = 0; ok && i < npaths; i++) {
-        struct input *in = reader_open(paths[i], options, out, err);
+        struct input *in = reader_open(paths[i], &job.options, out, err);
 
         ok = in != NULL && (i > 0 || put_header(&job, in, paths + 1, npaths - 1, err))
             && copy_records(&job, in, err);
         reader_close(in);
     }
-    ok = ok && labels_finish(&job.labels, err);
+    ok = ok && finish_job(&job, err);
     if (job.rejects.count > 0)
         notice("%zu of %zu records set aside in %s", job.rejects.count, job.nrecords,
                options->rejects_path);
-    labels_close(&job.labels);
+    labeller_free(&job.labeller);
+    gold_close(&job.gold);
+    conditions_free(&job.conditions);
     rejects_close(&job.rejects);
     layout_free(&job.layout);
+    buffer_free(&job.number);
     buffer_free(&job.unescaped);
     buffer_free(&job.cleaned);
     return ok;

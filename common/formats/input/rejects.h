@@ -3,7 +3,7 @@
 #define COMMON_FORMATS_INPUT_REJECTS_H
 
 #include "common/bytes/output.h"
-#include "common/formats/input/reader.h"
+#include "common/formats/records/reader.h"
 
 struct rejects {
     struct output file; /* its name is NULL while it is not open */

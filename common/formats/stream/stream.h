@@ -90,6 +90,11 @@ MUST_USE static inline bool stream_number(const struct stream *in, uint32_t colu
     return false;
 }
 
+static inline bool column_is_label(struct span name)
+{
+    return span_is(name, "label") || (span_starts(name, "label.") && !span_is(name, "label."));
+}
+
 /* The columns that learners read as numbers: lf.* and emb.*. */
 static inline bool column_is_feature(struct span name)
 {

@@ -115,7 +115,7 @@ static bool parse_count(struct span text, uint64_t *count)
 static bool refuse_first_line(const struct vectors *vectors, const struct vec_lines *lines,
                               struct span line, struct error *err)
 {
-    struct span start = lines->bytes->gunzip != NULL ? line : vectors->file;
+    struct span start = !bytes_are_plain(lines->bytes) ? line : vectors->file;
     const char *found = describe_file(start);
 
     /* That layout opens with its settings, and the first of them is the width. */
@@ -127,7 +127,7 @@ static bool refuse_first_line(const struct vectors *vectors, const struct vec_li
         return error_at(err, vectors->path, 1,
                         "this is a text file, but does not start with the number of words and "
                         "their width, as in \"2000000 300\"; " VECTORS_CURE);
-    if (lines->bytes->gunzip != NULL)
+    if (!bytes_are_plain(lines->bytes))
         return error_at(err, vectors->path, 0,
                         "this is %s inside gzip, where only a .vec can be read; gunzip it first",
                         found);
@@ -201,7 +201,7 @@ static bool read_rows(struct vectors *vectors, struct vec_lines *lines, size_t w
                       struct output *spool, struct error *err)
 {
     bool parse_later =
-        spool == NULL && lines->bytes->gunzip == NULL && vectors->file.len > PARSED_AT_ONCE;
+        spool == NULL && bytes_are_plain(lines->bytes) && vectors->file.len > PARSED_AT_ONCE;
     size_t capacity = 0;
     struct span line;
 

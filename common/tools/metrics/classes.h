@@ -7,11 +7,6 @@
 
 #define NO_CLASS NAME_MISSING
 
-static inline bool column_is_label(struct span name)
-{
-    return span_is(name, "label") || (span_starts(name, "label.") && !span_is(name, "label."));
-}
-
 /* Adds to `suffixes` what follows "label" in each label column's name: "" first, if there is a
  * plain label, then ".A" and so on. If `only` is not NULL, it names the one that is wanted. Fails
  * if there is none. */

@@ -1,4 +1,4 @@
-#include "common/formats/input/cells.h"
+#include "common/formats/records/cells.h"
 
 #include "common/base/memory.h"
 #include "common/formats/stream/stream.h"
@@ -50,7 +50,7 @@ static size_t cut_quoted(struct cells *cells, struct lines *in, struct line *lin
     size_t close = find_lone_quote(
         in, at, protects ? line->end : find_byte(in, at, line->end, dialect.delimiter));
 
-    while (close == NOWHERE && protects && lines_peek(in, last.next, dialect.patience, &last))
+    while (close == NOWHERE && protects && !dialect.one_line && lines_peek(in, last.next, &last))
         close = find_lone_quote(in, last.start, last.end);
     if (close != NOWHERE) {
         size_t after = skip_spaces(in, close + 1, last.end, dialect);

@@ -1,7 +1,7 @@
 /* Cuts a record of TSV or CSV into cells. A cell is quoted only if it is well quoted as a whole:
  * it opens and closes with a quote, and those inside are doubled. Other quotes are text. */
-#ifndef COMMON_FORMATS_INPUT_CELLS_H
-#define COMMON_FORMATS_INPUT_CELLS_H
+#ifndef COMMON_FORMATS_RECORDS_CELLS_H
+#define COMMON_FORMATS_RECORDS_CELLS_H
 
 #include "common/bytes/lines.h"
 
@@ -17,8 +17,8 @@ enum quoting {
 struct dialect {
     char delimiter;
     enum quoting quoting;
-    bool padded;            /* a space after a delimiter is not text */
-    enum patience patience; /* for the rest of a quoted cell */
+    bool padded;   /* a space after a delimiter is not text */
+    bool one_line; /* quotes protect no line end, so no further line is waited for */
 };
 
 struct cell_place {
