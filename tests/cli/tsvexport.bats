@@ -14,7 +14,53 @@ verdicts() {
         $'id,raw,score\n007,"\'@ana ""vete"",\nya",1.25\n8,hola,-2'
     printf '=a\n=1+1\n+52 55\n-x\n @a\n\\tb\n-3\na;=b\n\n' >in
     same "$(tsvexport --to csv in | paste -sd'|')" \
-        "\"'=a\"|\"'=1+1\"|\"'+52 55\"|\"'-x\"|\"' @a\"|\"'"$'\t'"b\"|-3|\"a;=b\"|\"\""
+        "\"'=a\"|\"'=1+1\"|\"'+52 55\"|\"'-x\"|\"' @a\"|\"'"$'\t'"b\"|-3|\"a;'=b\"|\"\""
+}
+
+@test "no formula appears when a spreadsheet splits at semicolons or tabs instead" {
+    printf '%s\n' 'hola;=1+1' 'a; +1' 'a;"=1' 'a\n@b' 'a\t-1' "a;'=1" '5;-3' 'a;b' |
+        sed 's/.*/{"text":"&"}/; s/;"=/;\\"=/' | normalize >stream
+    tsvexport --to csv stream >out.csv
+    same "$(tr ';\t' '\n' <out.csv | grep -cE '^[ "]*[-=+@]')" 0
+    grep -F 8,\"a\;b\" out.csv
+    normalize out.csv | cmp - stream
+}
+
+classes() {
+    printf 'label\tlabel.odio\tlf.a\tprediction\tprobability\tprobability.NO\tprobability.OFP'
+    printf '\tnote\tprediction.odio\tprobability.odio\tseverity\n'
+    printf 'OFP\t0.5\t1\tNO\t0.6\t0.6\t0.4\t\t1\t0.7\t0.2\n'
+    printf 'NO\t\t0\t\t\t\t\terror\t\t\t\n'
+}
+
+@test "classes, several labels and missing verdicts keep their types" {
+    classes | tsvexport --to jsonl >out
+    diff out - <<'END'
+{"label":"OFP","label.odio":0.5,"lf.a":1,"prediction":"NO","probability":0.6,"probability.NO":0.6,"probability.OFP":0.4,"note":"","prediction.odio":1,"probability.odio":0.7,"severity":0.2}
+{"label":"NO","label.odio":null,"lf.a":0,"prediction":null,"probability":null,"probability.NO":null,"probability.OFP":null,"note":"error","prediction.odio":null,"probability.odio":null,"severity":null}
+END
+    same "$(classes | tsvexport --to csv --no-header --label-names no,sí --columns 'pred*')" $'NO,sí\n,'
+    same "$(printf 'label\n1\n2\n02\n' | tsvexport --to jsonl | paste -sd' ')" \
+        '{"label":1} {"label":2} {"label":"02"}'
+}
+
+@test "ARFF and LIBSVM list or number the classes" {
+    classes | cut -f1-3 | tsvexport --to arff >out
+    diff out - <<'END'
+@relation bronca
+@attribute 'lf.a' numeric
+@attribute 'label' {'NO','OFP'}
+@attribute 'label.odio' numeric
+@data
+1,'OFP',0.5
+0,'NO',?
+END
+    same "$(classes | tsvexport --to libsvm 2>err)" $'2 1:1\n1'
+    grep -F 'class 2 is "OFP"' err
+    same "$(printf 'label\tlf.a\n0\t1\n-1\t0\n1\t0\n' | tsvexport --to libsvm)" $'0 1:1\n-1\n1'
+    classes | cut -f2,3 >in
+    refuses 1 "--columns 'label.odio,lf.*'" tsvexport --to libsvm in
+    same "$(tsvexport --to libsvm --columns 'label.odio,lf.*' in)" $'0.5 1:1\n0'
 }
 
 @test "--exact adds no guard, and --bom marks the encoding" {
@@ -66,7 +112,6 @@ END
     refuses 1 'no column "txet"' tsvexport --to csv --columns id,txet in
     refuses 1 'two columns the name "id"' tsvexport --to csv --columns id,id=raw in
     printf 'lf.a\n0,5\n' | refuses 1 'stdin:2: "0,5" in column 1' tsvexport --to jsonl
-    printf 'label\nOFP\n' | refuses 1 --positive tsvexport --to arff
     printf 'raw\n\xff\n' | refuses 1 'invalid UTF-8' tsvexport --to jsonl
 }
 

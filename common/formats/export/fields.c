@@ -6,35 +6,55 @@
 #include "common/base/utf8.h"
 #include "common/formats/stream/escape.h"
 
-/* Whether the column is PREFIXsuffix beside a predictor's PREFIXprediction and PREFIXprobability.
- * A user's own `score` may hold anything. */
-static bool is_predictors(const struct stream *in, struct span name, const char *suffix)
+/* For a column named PREFIXstem or PREFIXstem.REST, the length of the prefix; else SIZE_MAX. */
+static size_t find_stem(struct span name, const char *stem)
 {
-    static const char *const siblings[] = {"prediction", "probability"};
-    struct buffer sibling = {0};
-    bool found = span_ends(name, suffix) && !span_starts(name, "input.");
-
-    for (size_t i = 0; found && i < COUNT_OF(siblings); i++) {
-        sibling.len = 0;
-        buffer_append(&sibling, name.data, name.len - strlen(suffix));
-        buffer_puts(&sibling, siblings[i]);
-        found = names_find(&in->columns, buffer_span(&sibling)) != NAME_MISSING;
-    }
-    buffer_free(&sibling);
-    return found;
+    for (const char *at = name.data; (at = strstr(at, stem)) != NULL; at++)
+        if (at[strlen(stem)] == '\0' || at[strlen(stem)] == '.')
+            return (size_t)(at - name.data);
+    return SIZE_MAX;
 }
 
-static enum field_type type_of(const struct stream *in, struct span name)
+/* A predictor writes a probability beside each prediction. A user's own `score` may hold anything.
+ */
+static void find_predictors(struct names *prefixes, const struct stream *in)
 {
-    static const char *const numbers[] = {"probability", "score", "bias", "fold"};
+    struct buffer sibling = {0};
+
+    for (uint32_t column = 0; column < in->columns.count; column++) {
+        struct span name = names_get(&in->columns, column);
+        size_t len = find_stem(name, "prediction");
+
+        if (len == SIZE_MAX || span_starts(name, "input."))
+            continue;
+        sibling.len = 0;
+        buffer_printf(&sibling, "%.*sprobability%s", (int)len, name.data,
+                      name.data + len + strlen("prediction"));
+        if (names_find(&in->columns, buffer_span(&sibling)) != NAME_MISSING)
+            names_add(prefixes, (struct span){name.data, len});
+    }
+    buffer_free(&sibling);
+}
+
+static bool is_predictors(const struct fields *fields, struct span name, const char *stem)
+{
+    size_t len = find_stem(name, stem);
+
+    return len != SIZE_MAX
+        && names_find(&fields->predictors, (struct span){name.data, len}) != NAME_MISSING;
+}
+
+static enum field_type type_of(const struct fields *fields, struct span name)
+{
+    static const char *const numbers[] = {"probability", "score", "bias", "fold", "severity"};
 
     if (column_is_feature(name))
         return FIELD_NUMBER;
-    if (span_is(name, "label") || span_is(name, "prediction")
-        || is_predictors(in, name, "prediction"))
+    if (column_is_label(name) || find_stem(name, "prediction") == 0
+        || is_predictors(fields, name, "prediction"))
         return FIELD_CLASS;
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        if (is_predictors(in, name, numbers[i]))
+        if (is_predictors(fields, name, numbers[i]))
             return FIELD_NUMBER;
     return FIELD_TEXT;
 }
@@ -47,8 +67,10 @@ static bool add(struct fields *fields, const struct stream *in, uint32_t column,
 
     if (number < count)
         return fields->items[number].column == column;
+    if (count == 0)
+        find_predictors(&fields->predictors, in);
     RESERVE(fields->items, fields->capacity, (size_t)count + 1);
-    fields->items[count] = (struct field){column, type_of(in, names_get(&in->columns, column))};
+    fields->items[count] = (struct field){column, type_of(fields, names_get(&in->columns, column))};
     return true;
 }
 
@@ -112,5 +134,6 @@ bool fields_add(struct fields *fields, const struct stream *in, const char *list
 void fields_free(struct fields *fields)
 {
     names_free(&fields->names);
+    names_free(&fields->predictors);
     free(fields->items);
 }

@@ -18,6 +18,7 @@ struct fields {
     struct names names; /* escaped, as in the stream; their count is that of the fields */
     struct field *items;
     size_t capacity;
+    struct names predictors; /* the prefixes of those that wrote to the stream */
 };
 
 /* Adds the columns in a comma-separated list. An entry is a name, a shell pattern such as lf.*,
