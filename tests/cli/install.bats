@@ -71,6 +71,6 @@ offers() {
     same "$(offers normalize --labels '')" ''
     same "$(offers runpipe --print fa)" fast
     same "$(offers runpipe --set vectors = x --folds 3 fast '')" \
-        'train predict cross-validate experiment'
+        'train predict cross-validate experiment ablate learning-curve'
     same "$(offers runpipe --seed = 3 fast train '')" ''
 }
