@@ -17,7 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from peers.encoder_runtimes import Encode, Weights, onnx_runtime_int8, openvino_default
+from encoder_peers import Encode, Weights, onnx_runtime_int8, openvino_default
 from tokenizers import Tokenizer
 
 BATCH_SIZES = (8, 32)

@@ -50,12 +50,17 @@ static void put_typed(struct buffer *out, struct span text, bool lower)
     }
 }
 
+static bool is_blank(char byte)
+{
+    return byte == ' ' || byte == '\n' || byte == '\t' || byte == '\r';
+}
+
 /* Takes what comes before the next blank, which may be nothing, and that blank. */
 static struct span cut_at_blank(struct span *rest)
 {
     struct span typed = {rest->data, 0};
 
-    while (typed.len < rest->len && memchr(" \n\t\r", typed.data[typed.len], 4) == NULL)
+    while (typed.len < rest->len && !is_blank(typed.data[typed.len]))
         typed.len++;
     *rest = span_after(*rest, typed.len + (typed.len < rest->len));
     return typed;

@@ -56,7 +56,7 @@ static void add(struct trainer *trainer, const struct post *post)
 static void fill_row(float *targets, const struct task *task, const double *scores)
 {
     struct calibration plain[MAX_OUTPUTS];
-    double probabilities[MAX_OUTPUTS];
+    double probabilities[MAX_OUTPUTS] = {0};
 
     for (size_t k = 0; k < task->noutputs; k++)
         plain[k] = CALIBRATION_PLAIN;

@@ -15,7 +15,7 @@ static struct subset draw_sample(const struct examples *examples, struct subset 
 
     for (size_t i = 0; i < shuffled.count; i++)
         wanted[examples->items[shuffled.rows[i]].stratum]++;
-    for (size_t stratum = 0; stratum < examples->nstrata; stratum++) {
+    for (size_t stratum = 0; seen < shuffled.count; stratum++) {
         size_t before = seen * size / shuffled.count;
 
         seen += wanted[stratum];

@@ -28,10 +28,11 @@ ALWAYS_INLINE void multiply_tile(const struct product *p, size_t top, size_t lef
 #pragma GCC unroll 8
     for (size_t i = 0; i < TILE_ROWS * width; i++)
         sums[i] = p->add ? c[i / width][i % width] : (vector){0};
-    for (size_t k = 0; k < p->k; k++, b += p->b.stride)
+    for (size_t k = 0; k < p->k; k++, b += p->b.stride) {
 #pragma GCC unroll 8
         for (size_t i = 0; i < TILE_ROWS * width; i++)
             sums[i] += a[i / width][k * across] * ((const vector *)b)[i % width];
+    }
 #pragma GCC unroll 8
     for (size_t i = 0; i < TILE_ROWS * width; i++)
         c[i / width][i % width] = sums[i];

@@ -13,9 +13,10 @@ size_t windows_count(const struct windowing *windowing, struct window whole)
 struct window windows_at(const struct windowing *windowing, struct window whole, size_t number)
 {
     size_t length = whole.length < windowing->length ? whole.length : windowing->length;
+    size_t last = windows_count(windowing, whole) - 1;
 
-    if (number > 0)
-        whole.ids += (whole.length - length) * number / (windows_count(windowing, whole) - 1);
+    if (last > 0)
+        whole.ids += (whole.length - length) * number / last;
     return (struct window){whole.ids, length};
 }
 

@@ -82,7 +82,9 @@ def onnx_graph(weights: Weights) -> onnx.ModelProto:
         context = add("Attention", state, *projection, "lengths", num_heads=weights.heads)
         state = rejoin(state, context, block + "attention.output.")
         matrix, bias = weights.pair(block + "intermediate.dense")
-        state = rejoin(state, add("BiasGelu", add("MatMul", state, matrix), bias), block + "output.")
+        state = rejoin(
+            state, add("BiasGelu", add("MatMul", state, matrix), bias), block + "output."
+        )
     inputs = [
         helper.make_tensor_value_info(name, TensorProto.INT32, ["posts", "tokens"])
         for name in ("ids", "mask")
