@@ -92,8 +92,8 @@ static void scores_are_rounded_as_tokenizers_rounds_them(void **state)
 }
 
 static const char *const TOKENISERS[] = {
-    REFERENCE "tokenizers/byte_pairs.json",
-    REFERENCE "tokenizers/character_pairs.json",
+    REFERENCE "tokenizer-forms/byte_pairs.json",
+    REFERENCE "tokenizer-forms/character_pairs.json",
     REFERENCE "tiny-bert/tokenizer.json",
     REFERENCE "tiny-xlmr/tokenizer.json",
 };
@@ -111,9 +111,10 @@ static struct subwords tokeniser_at(const char *path)
 static void other_forms_give_the_ids_of_tokenizers(void **state)
 {
     static const char *const cases[][2] = {
-        {REFERENCE "tokenizers/byte_pairs.json", REFERENCE "tokenizers/byte_pairs.txt"},
-        {REFERENCE "tokenizers/character_pairs.json", REFERENCE "tokenizers/character_pairs.txt"},
-        {REFERENCE "tokenizers/squeezing_unigram.json", REFERENCE "tiny-xlmr/ids.txt"},
+        {REFERENCE "tokenizer-forms/byte_pairs.json", REFERENCE "tokenizer-forms/byte_pairs.txt"},
+        {REFERENCE "tokenizer-forms/character_pairs.json",
+         REFERENCE "tokenizer-forms/character_pairs.txt"},
+        {REFERENCE "tokenizer-forms/squeezing_unigram.json", REFERENCE "tiny-xlmr/ids.txt"},
     };
 
     (void)state;

@@ -54,9 +54,9 @@ def squeezing_unigram() -> Tokenizer:
 
 
 def main() -> None:
-    squeezing_unigram().save("tokenizers/squeezing_unigram.json", pretty=False)
+    squeezing_unigram().save("tokenizer-forms/squeezing_unigram.json", pretty=False)
     for make in (byte_pairs, character_pairs):
-        tokenizer, path = make(), Path("tokenizers", make.__name__)
+        tokenizer, path = make(), Path("tokenizer-forms", make.__name__)
         tokenizer.save(f"{path}.json", pretty=False)
         tokenizer.enable_truncation(MAX_TOKENS)
         rows = [" ".join(map(str, tokenizer.encode(text).ids)) + "\n" for text in TEXTS]
