@@ -67,7 +67,8 @@ static bool sends_somewhere(const struct term *term)
 {
     const struct term *next = term + 1;
 
-    if (term->word->spelling_len > 3 || !opens_clause(term))
+    if (term->word->spelling_len > 3 || (term->word->text[0] != 'v' && term->word->text[0] != 's')
+        || !opens_clause(term))
         return false;
     if (is_spelt(term, "sal"))
         return is_spelt(next, "de") || is_spelt(next, "del") || is_spelt(next, "a")

@@ -16,7 +16,7 @@ struct index {
 
 struct rude_form {
     uint32_t rank; /* higher is likelier */
-    uint32_t same_consonants, same_sound, same_initial, same_shape;
+    uint32_t same_consonants, same_sound, same_initial, same_bag;
     bool is_loaded;
 };
 
@@ -25,11 +25,11 @@ struct disguises {
     struct rude_form *forms;
     size_t capacity;
     struct index by_consonants, by_sound, by_initial;
-    struct index by_shape; /* of the loaded forms only */
-    struct sieve ends;     /* their first and last few letters */
+    struct index by_bag;     /* of the loaded forms only */
+    struct sieve ends, bags; /* of their first and last few letters, and of all of them */
 };
 
-/* What the sieve holds. */
+/* What the sieve of ends holds. */
 enum end { LONG_HEAD, SHORT_HEAD, SHORT_TAIL };
 enum { LONG_END = 4, SHORT_END = 3 };
 
@@ -84,9 +84,24 @@ static struct spelling initial_of(struct span plain)
     return spelling_from((struct span){plain.data, plain.len > 0});
 }
 
-static struct spelling shape_of(char initial, size_t len)
+static uint64_t bag_of_letter(char letter)
 {
-    return (struct spelling){.text = {initial, (char)len}, .len = 2};
+    return hash_mix((unsigned char)letter, 0);
+}
+
+/* The same for any order of the letters. */
+static uint64_t bag_of(struct span plain)
+{
+    uint64_t bag = 0;
+
+    for (size_t i = 0; i < plain.len; i++)
+        bag += bag_of_letter(plain.data[i]);
+    return bag;
+}
+
+static struct spelling key_of_bag(uint64_t bag)
+{
+    return spelling_from((struct span){(const char *)&bag, sizeof bag});
 }
 
 static uint64_t hash_of_end(struct span plain, enum end end)
@@ -103,8 +118,9 @@ static uint64_t hash_of_end(struct span plain, enum end end)
 static void mark_loaded(struct disguises *disguises, uint32_t form, struct span plain)
 {
     disguises->forms[form].is_loaded = true;
-    disguises->forms[form].same_shape =
-        index_add(&disguises->by_shape, shape_of(plain.data[0], plain.len), form);
+    disguises->forms[form].same_bag =
+        index_add(&disguises->by_bag, key_of_bag(bag_of(plain)), form);
+    sieve_add(&disguises->bags, bag_of(plain));
     for (enum end end = LONG_HEAD; end <= SHORT_TAIL; end++)
         sieve_add(&disguises->ends, hash_of_end(plain, end));
 }
@@ -186,7 +202,7 @@ void disguises_free(struct disguises *disguises)
     index_free(&disguises->by_consonants);
     index_free(&disguises->by_sound);
     index_free(&disguises->by_initial);
-    index_free(&disguises->by_shape);
+    index_free(&disguises->by_bag);
     free(disguises);
 }
 
@@ -336,21 +352,21 @@ static bool is_slip_for(struct span typed, struct span plain)
     size_t same = common_start(typed, plain);
 
     if (plain.len > typed.len)
-        return span_equal(span_after(typed, same), span_after(plain, same + 1));
-    return same + 1 < typed.len && typed.data[same] == plain.data[same + 1]
-        && typed.data[same + 1] == plain.data[same]
+        return same > 0 && span_equal(span_after(typed, same), span_after(plain, same + 1));
+    return same + 1 < typed.len && (same > 0 || typed.len > LONG_END)
+        && typed.data[same] == plain.data[same + 1] && typed.data[same + 1] == plain.data[same]
         && span_equal(span_after(typed, same + 2), span_after(plain, same + 2));
 }
 
-static void consider_slips(const struct disguises *disguises, struct span typed,
-                           struct spelling shape, struct best *best)
+static void consider_slips(const struct disguises *disguises, struct span typed, uint64_t bag,
+                           struct best *best)
 {
     /* A short word resembles many by chance, so what it is taken for must be a form that a list
      * has, or a word of two rude lists. */
     bool is_short = typed.len < 6;
 
-    for (uint32_t form = index_find(&disguises->by_shape, shape); form != NO_FORM;
-         form = disguises->forms[form].same_shape)
+    for (uint32_t form = index_find(&disguises->by_bag, key_of_bag(bag)); form != NO_FORM;
+         form = disguises->forms[form].same_bag)
         if ((!is_short || disguises->forms[form].rank % 2 != 0
              || disguises->forms[form].rank >= rank_of(2 * RUDE_ENTRY, false))
             && is_slip_for(typed, names_get(&disguises->plain, form)))
@@ -365,11 +381,13 @@ bool undo_slip(const struct disguises *disguises, struct span typed, struct spel
     typed = spelling_span(&bare);
     if (typed.len < LONG_END || (typed.len == LONG_END && typed.data[1] == typed.data[2]))
         return false; /* "moon" is no "mono" */
-    consider_slips(disguises, typed, shape_of(typed.data[0], typed.len), &best);
-    if (typed.len > LONG_END) {
-        consider_slips(disguises, typed, shape_of(typed.data[1], typed.len), &best);
-        consider_slips(disguises, typed, shape_of(typed.data[0], typed.len + 1), &best);
-    }
+    uint64_t bag = bag_of(typed);
+
+    if (sieve_passes(&disguises->bags, bag))
+        consider_slips(disguises, typed, bag, &best);
+    for (char missing = 'a'; missing <= 'z' && typed.len > LONG_END; missing++)
+        if (sieve_passes(&disguises->bags, bag + bag_of_letter(missing)))
+            consider_slips(disguises, typed, bag + bag_of_letter(missing), &best);
     return conclude(disguises, best, meant);
 }
 
@@ -380,6 +398,12 @@ bool is_loaded_form(const struct disguises *disguises, struct span plain)
     uint32_t form = names_find(&disguises->plain, plain);
 
     return form != NAME_MISSING && disguises->forms[form].is_loaded;
+}
+
+bool may_open_loaded_form(const struct disguises *disguises, const char head[static 4])
+{
+    return (load_u32(head) & 0x80808080) != 0
+        || sieve_passes(&disguises->ends, hash_of_end((struct span){head, LONG_END}, LONG_HEAD));
 }
 
 bool holds_loaded_form(const struct disguises *disguises, struct span plain)

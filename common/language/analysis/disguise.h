@@ -33,6 +33,9 @@ bool undo_slip(const struct disguises *disguises, struct span typed, struct spel
 bool is_loaded_form(const struct disguises *disguises, struct span plain);
 bool holds_loaded_form(const struct disguises *disguises, struct span plain);
 
+/* By its first four bytes, which may have accents. Errs towards yes. */
+bool may_open_loaded_form(const struct disguises *disguises, const char head[static 4]);
+
 /* Whether a loaded form may start or end so. Errs towards yes. */
 bool may_be_fragment(const struct disguises *disguises, struct span plain);
 

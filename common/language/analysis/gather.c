@@ -193,6 +193,14 @@ static const struct token *next_piece(const struct token *piece, const struct to
         : NULL;
 }
 
+/* No word has three of a letter in a row. */
+static bool ends_in_triple(struct span word)
+{
+    const char *end = span_end(word);
+
+    return word.len >= 3 && end[-1] == end[-2] && end[-1] == end[-3];
+}
+
 struct scattered {
     struct spelling joined;
     const struct token *last;
@@ -214,15 +222,15 @@ static struct scattered find_scattered(struct resolver *resolver, const struct t
         spelling_append(&joined, piece->text);
         only_letters &= is_letter(piece);
         has_letter |= piece->kind == TOKEN_WORD;
-        if (joined.len < (only_letters ? 3 : 4))
+        if (ends_in_triple(spelling_span(&joined)))
+            break;
+        /* Figures alone stay figures, though "4 5 0" could be read as letters. */
+        if (!has_letter || joined.len < (only_letters ? 3 : 4))
             continue;
         spelling_of_token(&(struct token){.text = spelling_span(&joined)}, &spelling);
         enum familiarity familiarity = resolver_glance(resolver, spelling_span(&spelling));
 
-        /* Figures alone stay figures, though "4 5 0" could be read as letters. */
-        if (has_letter
-            && (familiarity == RUDE_WORD
-                || (familiarity == FAMILIAR && only_letters && pieces > 3)))
+        if (familiarity == RUDE_WORD || (familiarity == FAMILIAR && only_letters && pieces > 3))
             best = (struct scattered){joined, piece};
     }
     return best;

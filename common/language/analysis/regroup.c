@@ -20,6 +20,21 @@ static bool continues_line(const struct term *term, const struct term *end, enum
     return term < end && term->kind == kind && !term->opens_sentence;
 }
 
+/* Rules out nearly every pair of words at little cost. Where there is a fragment, the resolver has
+ * its disguises. */
+static bool may_start_word(const struct resolver *resolver, const struct term *first,
+                           const struct term *end)
+{
+    char head[2 * sizeof(uint32_t)] = {0};
+    size_t len = 0;
+
+    for (; len < sizeof(uint32_t) && first < end; first++) {
+        memcpy(head + len, first->word->text, sizeof(uint32_t));
+        len += first->word->spelling_len;
+    }
+    return len >= sizeof(uint32_t) && may_open_loaded_form(resolver->disguises, head);
+}
+
 static struct group fragments_at(struct resolver *resolver, const struct term *first,
                                  const struct term *end)
 {
@@ -110,25 +125,47 @@ static void add_group(struct analyser *analyser, const struct term *first, struc
 }
 
 /* The boundary after the last term makes the look ahead safe. */
-static bool may_change(const struct term *term, const struct term *end)
+ALWAYS_INLINE bool may_group(const struct resolver *resolver, const struct term *term,
+                             const struct term *end)
 {
-    return (term->word->hints & ~HINT_ABBREVIATION) != 0
-        || ((term[1].word->hints | term[term + 1 < end ? 2 : 1].word->hints) & HINT_FRAGMENT) != 0;
+    if (term->kind == TOKEN_NUMBER)
+        return term[1].kind == TOKEN_NUMBER || term[1].kind == TOKEN_PUNCTUATION;
+    unsigned hints =
+        term->word->hints | term[1].word->hints | term[term + 1 < end ? 2 : 1].word->hints;
+
+    return (hints & HINT_FRAGMENT) != 0 && term[1].kind == TOKEN_WORD
+        && may_start_word(resolver, term, end);
 }
 
 static bool changes(struct resolver *resolver, const struct term *term, const struct term *end)
 {
-    return may_change(term, end) && (can_be_cut(term) || group_at(resolver, term, end).count > 0);
+    return can_be_cut(term)
+        || (may_group(resolver, term, end) && group_at(resolver, term, end).count > 0);
+}
+
+/* The number of terms before the first that changes. A group has a hint within its first three. */
+static size_t count_unchanged(struct resolver *resolver, const struct parse *post)
+{
+    const struct term *end = post->terms + post->count, *tried = post->terms;
+
+    for (const struct term *term = post->terms; term < end; term++) {
+        if ((term->word->hints & ~HINT_ABBREVIATION) == 0)
+            continue;
+        if (term - tried >= MOST_FRAGMENTS)
+            tried = term - (MOST_FRAGMENTS - 1);
+        for (; tried <= term; tried++)
+            if (changes(resolver, tried, end))
+                return (size_t)(tried - post->terms);
+    }
+    return post->count;
 }
 
 void regroup_terms(struct analyser *analyser)
 {
     struct resolver *resolver = &analyser->cache.resolver;
     struct parse *post = &analyser->post;
-    size_t kept = 0;
+    size_t kept = count_unchanged(resolver, post);
 
-    while (kept < post->count && !changes(resolver, post->terms + kept, post->terms + post->count))
-        kept++;
     if (kept == post->count)
         return;
     size_t nrest = post->count - kept;
@@ -138,7 +175,7 @@ void regroup_terms(struct analyser *analyser)
     post->count = kept;
     for (const struct term *term = rest, *end = rest + nrest; term < end;) {
         struct group group =
-            may_change(term, end) ? group_at(resolver, term, end) : (struct group){0};
+            may_group(resolver, term, end) ? group_at(resolver, term, end) : (struct group){0};
 
         if (group.count > 0) {
             add_group(analyser, term, group);

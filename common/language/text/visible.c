@@ -22,12 +22,11 @@ static const uint8_t LAYERS_OF_ASCII[128] = {
 
 static unsigned layers_at(struct span text, const char *at)
 {
-    bool follows_letter = at > text.data && is_ascii_alnum(at[-1]);
-    bool precedes_letter = at + 1 < span_end(text) && is_ascii_alnum(at[1]);
+    char next = at + 1 < span_end(text) ? at[1] : 0;
 
-    /* Hashtags, names such as @ana_luz and the commonest emoji are let through at once. */
-    if ((*at == '#' && precedes_letter) || (*at == '_' && follows_letter)
-        || span_starts(span_between(at, span_end(text)), "\xF0\x9F"))
+    /* The commonest emoji, hashtags and names such as @ana_luz are let through at once. */
+    if ((*at == '\xF0' && next == '\x9F') || (*at == '#' && next != ' ')
+        || (*at == '_' && next != '_' && at > text.data && is_ascii_alnum(at[-1])))
         return 0;
     if ((unsigned char)*at < 0x80)
         return LAYERS_OF_ASCII[(unsigned char)*at];
@@ -42,10 +41,10 @@ VECTORISED static unsigned layers_in(struct span text)
 
     for (size_t base = 0; base < text.len; base += sizeof(byte_vector)) {
         byte_vector bytes = byte_vector_load(text.data + base), folded = bytes | 0x20;
-        uint64_t suspects = byte_vector_bits(
-            (folded > 'z') | (bytes == '`') | ((bytes | 2) == '>') | (bytes == '&') | (bytes == '*')
-            | (bytes == '#')
-            | ((bytes < 0) & (bytes >= (signed char)0xC2) & (bytes != (signed char)0xC3)));
+        /* The lead bytes but 0xC3 come out above 0x42. A sum compiles better than an or. */
+        uint64_t suspects = byte_vector_bits(((bytes ^ (signed char)0x81) > 0x42) + (folded > 'z')
+                                             + (bytes == '`') + ((bytes | 2) == '>')
+                                             + (bytes == '&') + (bytes == '*') + (bytes == '#'));
 
         for (; suspects != 0; suspects &= suspects - 1) {
             size_t at = base + (size_t)__builtin_ctzll(suspects);
