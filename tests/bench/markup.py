@@ -36,6 +36,7 @@ MARKUPS: dict[str, Callable[[str], str]] = {
     "HTML entities": lambda t: beyond_ascii(lambda c: f"&#{c};")(html.escape(t)),
     "Discord emote": lambda t: f"{t} <:risa:123456789012345678>",
     "Three Discord emotes": lambda t: "<a:ojo:123456789012345678> " * 3 + t,
+    "Emote as a shortcode": lambda t: f"{t} :cara_feliz:",
     "Spoiler": lambda t: f"||{t}||",
     "Spoilers inside words": inside_words("||"),
     "Bold words": each_word("**{}**"),

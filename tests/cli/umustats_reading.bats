@@ -22,6 +22,11 @@ load analysis
     same "$(cells tok.tag 'hola <:risa:123456789012345678> <@123456789012345678>')" 'INTJ EMOJI MENTION'
 }
 
+@test "a shortcode is an emote, unless it would hide an insult" {
+    same "$(cells tok.tag 'hola :risa: :cara_feliz_2::ojo:' 'un :p3ndejo:' 'ojo:mesa:hoy')" \
+        'INTJ EMOJI EMOJI|DET PUNCT NOUN PUNCT|NOUN PUNCT NOUN PUNCT ADV'
+}
+
 @test "composed and decomposed texts give the same evidence" {
     local decompose=$'s/á/a\xcc\x81/g; s/é/e\xcc\x81/g; s/í/i\xcc\x81/g; s/ó/o\xcc\x81/g'
     decompose+=$'; s/ú/u\xcc\x81/g; s/ñ/n\xcc\x83/g; s/ü/u\xcc\x88/g'

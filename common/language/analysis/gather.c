@@ -244,6 +244,47 @@ static bool may_be_scattered(const struct token *token)
     return all_short | (span_end(token->text) + 1 == token[2].text.data);
 }
 
+/* Chat exports write an emote as :risa: or :cara_feliz:. Returns its last token, or NULL. A loaded
+ * word stays a word, or colons would hide any insult. */
+static const struct token *shortcode_end(struct resolver *resolver, const struct token *colon,
+                                         const struct token *end)
+{
+    if (end - colon < 3 || colon->text.len > 1 || colon[1].kind != TOKEN_WORD)
+        return NULL;
+    for (const struct token *token = colon + 1;
+         token < end && token - colon <= MOST_PIECES && touches_next(token - 1); token++) {
+        struct spelling spelling;
+
+        if (span_is(token->text, ":"))
+            return token + 1 < end && touches_next(token) && token[1].kind <= TOKEN_NUMBER ? NULL
+                                                                                           : token;
+        if (token->kind == TOKEN_WORD) {
+            spelling_of_token(token, &spelling);
+            if (resolver_suspects(resolver, spelling_span(&spelling)))
+                return NULL;
+        } else if (token->kind != TOKEN_NUMBER && !span_is(token->text, "_")
+                   && !span_is(token->text, "-") && !span_is(token->text, "::")) {
+            return NULL;
+        }
+    }
+    return NULL;
+}
+
+static const struct token *add_shortcode(struct gatherer *gatherer, const struct token *colon,
+                                         const struct token *end)
+{
+    const struct token *last = shortcode_end(&gatherer->analyser->cache.resolver, colon, end);
+
+    if (last == NULL) {
+        add_term(gatherer, colon);
+        return colon;
+    }
+    struct token emote = {SPAN(EMOTE_STAND_IN), TOKEN_EMOJI, colon->starts_line};
+
+    add_term(gatherer, &emote)->typed = span_between(colon->text.data, span_end(last->text));
+    return last;
+}
+
 /* Adds the term that starts at `token`, and returns its last token. */
 ALWAYS_INLINE const struct token *add_next(struct gatherer *gatherer, const struct token *token,
                                            const struct token *end)
@@ -252,6 +293,8 @@ ALWAYS_INLINE const struct token *add_next(struct gatherer *gatherer, const stru
         add_hashtag(gatherer, token);
         return token;
     }
+    if (token->text.data[0] == ':')
+        return add_shortcode(gatherer, token, end);
     if (end - token > 2 && may_be_scattered(token) && next_piece(token, end) != NULL) {
         struct scattered found = find_scattered(&gatherer->analyser->cache.resolver, token, end);
 

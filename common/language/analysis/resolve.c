@@ -388,6 +388,14 @@ bool resolver_finds_loaded(struct resolver *resolver, struct span word)
     return is_loaded_word(resolver, disguises_of(resolver), spelling_span(&plain));
 }
 
+bool resolver_suspects(struct resolver *resolver, struct span word)
+{
+    struct resolution resolution;
+
+    resolve_word(resolver, word, false, &resolution);
+    return resolution.cuts != 0 || reads_as_loaded(resolver->lexicon, &resolution.analyses);
+}
+
 enum familiarity resolver_glance(struct resolver *resolver, struct span word)
 {
     struct spelling letters, meant;

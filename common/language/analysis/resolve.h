@@ -65,6 +65,9 @@ enum familiarity resolver_glance(struct resolver *resolver, struct span word);
 /* Whether the word is a loaded form, accents aside. */
 bool resolver_finds_loaded(struct resolver *resolver, struct span word);
 
+/* Whether the word is loaded under any repair, or holds a loaded word run into others. Slow. */
+bool resolver_suspects(struct resolver *resolver, struct span word);
+
 /* The singular of a noun or adjective, in its own gender: "perras" gives "perra". */
 struct spelling singular_of(struct span form, struct morphology morphology);
 

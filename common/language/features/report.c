@@ -196,7 +196,7 @@ void disown_hostility(struct tally *tally, const struct sentence *sentence)
         /* One word, such as "escoria", is an insult too, and its target has been decided. */
         bool is_insult = term_has(end - 1, TRAIT(INSULT)) && end - first == 1;
         bool is_denied =
-            is_insult ? first->role == ROLE_INSULT_NEGATED : is_denied_act(first, sentence);
+            first->role == ROLE_INSULT_NEGATED || (!is_insult && is_denied_act(first, sentence));
 
         if (!is_denied
             && (is_insult ? first->role != ROLE_INSULT_QUOTED : first->voice == VOICE_OWN))

@@ -69,6 +69,8 @@ static bool agree(const struct term *a, const struct term *b)
 static bool is_plural(const struct slur *slur)
 {
     return slur->first->morphology.number == PLURAL
+        || (slur->last->morphology.number == PLURAL && term_is(slur->last - 1, CLASS(DET))
+            && slur->last - slur->first > 1)
         || (slur->last->morphology.number == PLURAL && term_has(slur->last - 1, TRAIT(OF)))
         || (slur->person != NULL && slur->person->morphology.number == PLURAL);
 }
@@ -366,6 +368,11 @@ static struct aim aim_of(const struct slur *slur, const struct sentence *sentenc
         return aim_at(slur->has_insult || slur->has_intensifier ? ROLE_INSULT_THING : ROLE_NONE);
     if (!slur->has_insult && !slur->has_conditional && slur->person == NULL)
         return aim_at(ROLE_NONE);
+
+    /* "No odio a los gays", "nunca te voy a mandar al diablo". */
+    if ((is_clitic(slur->first) || slur->first->morphology.person == 1)
+        && follows_negation(slur->first, sentence))
+        return aim_at(ROLE_INSULT_NEGATED);
 
     const struct term *verb = linking_verb(slur, sentence);
     struct aim aim =
