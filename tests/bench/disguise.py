@@ -30,6 +30,9 @@ DISGUISES: dict[str, Callable[[str], str]] = {
     "lengthening": lambda w: re.sub(f"([{VOWELS}])", r"\1\1\1\1", w),
     "look-alikes": lambda w: w.translate(str.maketrans("aeopc", "аеорс")),
     "invisibles": "\u200b".join,
+    "swapped letters": lambda w: w[:1] + w[2] + w[1] + w[3:],
+    "a letter left out": lambda w: w[:2] + w[3:],
+    "a space inside": lambda w: f"{w[:3]} {w[3:]}",
 }
 
 

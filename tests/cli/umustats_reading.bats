@@ -23,7 +23,7 @@ load analysis
 }
 
 @test "a shortcode is an emote, unless it would hide an insult" {
-    same "$(cells tok.tag 'hola :risa: :cara_feliz_2::ojo:' 'un :p3ndejo:' 'ojo:mesa:hoy')" \
+    same "$(cells tok.tag 'hola :risa: :cara_feliz::ojo:' 'un :p3ndejo:' 'ojo:mesa:hoy')" \
         'INTJ EMOJI EMOJI|DET PUNCT NOUN PUNCT|NOUN PUNCT NOUN PUNCT ADV'
 }
 
@@ -64,7 +64,7 @@ load analysis
         text=${text#\#}
         same "$(cells tok.word "$text")" "${text,,}"
     done
-    same "$(cells tok.lemma ehhh ahhhh jejeje 'el anden' amoo)" 'eh|ah|jaja|el andén|amar'
+    same "$(cells tok.lemma ehhh ahhhh jejeje 'el anden' morenaa)" 'eh|ah|jaja|el andén|moreno'
 }
 
 @test "inclusive endings are of either gender" {

@@ -4,7 +4,7 @@
 #include "common/base/utf8.h"
 #include "common/language/analysis/parse.h"
 
-enum { MOST_PIECES = 16 };
+enum { MOST_PIECES = 16, LONGEST_SHORTCODE = 6 /* in tokens */ };
 
 static struct reading blank_reading = {.morphology = {.class = CLASS_PUNCT}};
 static struct word blank_word = {.readings = &blank_reading, .kind = TOKEN_PUNCTUATION};
@@ -252,7 +252,7 @@ static const struct token *shortcode_end(struct resolver *resolver, const struct
     if (end - colon < 3 || colon->text.len > 1 || colon[1].kind != TOKEN_WORD)
         return NULL;
     for (const struct token *token = colon + 1;
-         token < end && token - colon <= MOST_PIECES && touches_next(token - 1); token++) {
+         token < end && token - colon <= LONGEST_SHORTCODE && touches_next(token - 1); token++) {
         struct spelling spelling;
 
         if (span_is(token->text, ":"))

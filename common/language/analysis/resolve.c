@@ -45,15 +45,18 @@ static bool has_tripled_letter(struct span word)
     return false;
 }
 
+static bool doubles_last_letter(struct span word)
+{
+    return word.len > 2 && word.data[word.len - 1] == word.data[word.len - 2];
+}
+
 /* A letter that is only doubled is as likely English or a name ("teen", "Depp"), unless it is the
  * last one ("amoo") or the word is long. */
 static bool is_plainly_stretched(const struct resolver *resolver, struct span word,
                                  const struct analyses *found)
 {
-    bool doubles_last = word.len > 2 && word.data[word.len - 1] == word.data[word.len - 2];
-
     return has_tripled_letter(word) || reads_as_rude(resolver->lexicon, found)
-        || (has_sure_analysis(found) && (doubles_last || word.len > 5));
+        || (has_sure_analysis(found) && (doubles_last_letter(word) || word.len > 5));
 }
 
 static bool as_stretched(const struct resolver *resolver, struct span word,
@@ -346,7 +349,7 @@ static bool as_repaired(struct resolver *resolver, struct span word, bool litera
     if (literally)
         return has_tripled_letter(word) && as_stretched(resolver, word, result);
     if (as_stretched(resolver, word, result)) {
-        if (!has_tripled_letter(word))
+        if (!has_tripled_letter(word) && !doubles_last_letter(word))
             prefer_slip(resolver, word, result); /* "mujeers" */
         return true;
     }
