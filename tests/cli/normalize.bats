@@ -14,6 +14,7 @@ load normalize
         '1,000 gracias' 'sí,claro ;)' >in
     normalize in | column raw | diff - <(sed 's/\t/\\t/' in)
     gives 'uno,texto,tres\n' 'id|raw|text/1|uno,texto,tres|uno,texto,tres'
+    gives 'hola,clase\nvete\n' 'id|raw|text/1|hola,clase|hola,clase/2|vete|vete'
     gives 'no, no\nsí, sí\n' 'id|raw|text/1|no, no|no, no/2|sí, sí|sí, sí'
 }
 

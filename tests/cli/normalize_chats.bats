@@ -26,9 +26,10 @@ LRM=$'\xe2\x80\x8e' NARROW=$'\xe2\x80\xaf' NBSP=$'\xc2\xa0'
 > Beto: Se eliminó este mensaje.
 > Beto: IMG-1.jpg (archivo adjunto)
 mira
+> Beto: te odio (archivo adjunto)
 > Ana: vete <Se editó este mensaje.>
 END
-    shows raw 'uno\n\n[3/5, 20:00] Beto: pegado/mira/vete' <in 2>err
+    shows raw 'uno\n\n[3/5, 20:00] Beto: pegado/mira/te odio (archivo adjunto)/vete' <in 2>err
     grep -F 'left out: 4' err
 }
 

@@ -72,9 +72,9 @@ haltingly() {
         (haltingly 0.25 <"$i" | normalize --rejects /dev/null || echo failed) >"$i.slow" 3>&- &
         (normalize --rejects /dev/null <"$i" || echo failed) >"$i.fast"
     done
-    printf 'id,text\n1,"a\nb"\n' | haltingly 1.2 | normalize --rejects /dev/null | column raw >raw
+    printf 'id,text\n1,"a\nb"\n' | haltingly 1.2 | normalize --rejects /dev/null | column raw >texts
     wait
-    same "$(cat raw)" 'a\nb'
+    same "$(cat texts)" 'a\nb'
     for i in "${!inputs[@]}"; do
         cmp "$i.slow" "$i.fast"
     done

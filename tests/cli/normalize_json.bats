@@ -34,6 +34,7 @@ posts() {
     fails "$two" 'no posts at "dev"' --records dev
     local both='{"message":"ok","data":[{"text":"a"}]}'
     fails "$both" 'give --records data for those, or --records . for its own'
+    fails '{"message":"ok","r":{"hits":[{"id":1,"text":"a"}]}}' 'give --records r.hits'
     each_way raw a --records data <<<"$both"
     each_way raw ok --records . <<<"$both"
 }

@@ -68,6 +68,10 @@ inline() {
         <si><t>a_x000A_b_xD83D__xDE21_ _x005F_x0041_</t></si>'
     shows raw,nota 'vete & |/a\nb😡 _x0041_|TRUE/=) hola|a, "b"' book.xlsx
     shows raw 'vete & /a\nb😡 _x0041_/=) hola' < <(cat book.xlsx)
+    for case in '0|' '=) hola|<calcPr fullCalcOnLoad="1"/>'; do
+        workbook "<row>$(inline texto)</row><row><c><f>) hola</f><v>0</v></c></row>" '' "${case#*|}"
+        shows raw "${case%|*}" book.xlsx
+    done
 }
 
 @test "a workbook's long ids and dates are intact" {

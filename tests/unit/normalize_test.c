@@ -1,4 +1,4 @@
-/* Whatever texts a program writes as CSV, quoted TSV or JSON Lines, the reader gives them back.
+/* Whatever texts a program writes as CSV, quoted TSV or JSON, the reader gives them back.
  * The files are long enough for records and characters to straddle its blocks. */
 #include <zlib.h>
 
@@ -23,6 +23,7 @@ static struct span random_text(struct random *random, struct buffer *text)
 struct form {
     const char *header, *before_id, *before_text, *end;
     void (*quote)(struct buffer *out, struct span text);
+    const char *footer; /* for a document, whose records are parted by commas */
 };
 
 static struct buffer write_records(struct form form)
@@ -35,14 +36,16 @@ static struct buffer write_records(struct form form)
         buffer_printf(&file, "%s%zu%s", form.before_id, id, form.before_text);
         form.quote(&file, random_text(&random, &text));
         buffer_puts(&file, form.end);
+        if (form.footer != NULL)
+            buffer_puts(&file, id + 1 < NRECORDS ? "," : form.footer);
     }
     buffer_free(&text);
     return file;
 }
 
-static void assert_read_back(const char *path, const char *encoding)
+static void assert_read_back(const char *path, const char *encoding, size_t piece_values)
 {
-    const struct input_options options = {.encoding = encoding};
+    const struct input_options options = {.encoding = encoding, .piece_values = piece_values};
     struct random random = {1};
     struct buffer text = {0};
     struct error err = {0};
@@ -60,11 +63,13 @@ static void assert_read_back(const char *path, const char *encoding)
 }
 
 static const struct form FORMS[] = {
-    {"id,text\n", "", ",", "\n", quote_csv},
-    {"id;text;label\r\n", "", ";", ";1\r\n", quote_csv},
-    {"id\ttext\n", "", "\t", "\n", quote_csv},
-    {"id\ttext\tlabel\r\n", "", "\t", "\t0\r\n", quote_csv},
-    {"", "{\"id\":", ",\"text\":", "}\n", quote_json},
+    {"id,text\n", "", ",", "\n", .quote = quote_csv},
+    {"id;text;label\r\n", "", ";", ";1\r\n", .quote = quote_csv},
+    {"id\ttext\n", "", "\t", "\n", .quote = quote_csv},
+    {"id\ttext\tlabel\r\n", "", "\t", "\t0\r\n", .quote = quote_csv},
+    {"", "{\"id\":", ",\"text\":", "}\n", .quote = quote_json},
+    {"[\n", "{\"id\":", ",\"text\":", "}\n", quote_json, "]"},
+    {"{\n\"a\":[1],\"b\":{\"c\":[", "{\"id\":", ",\"text\":", "}", quote_json, "]},\"d\":0}"},
 };
 
 static void every_form_gives_back_its_texts(void **state)
@@ -72,8 +77,11 @@ static void every_form_gives_back_its_texts(void **state)
     (void)state;
     for (size_t i = 0; i < COUNT_OF(FORMS); i++) {
         struct buffer file = write_records(FORMS[i]);
+        const char *path = scratch_file(buffer_span(&file));
 
-        assert_read_back(scratch_file(buffer_span(&file)), NULL);
+        assert_read_back(path, NULL, 0);
+        if (FORMS[i].footer != NULL)
+            assert_read_back(path, NULL, 10);
         buffer_free(&file);
     }
 }
@@ -87,7 +95,7 @@ static void so_does_a_file_that_is_unpacked_and_converted(void **state)
     (void)state;
     assert_int_equal(gzwrite(packed, file.data, (unsigned)file.len), file.len);
     assert_int_equal(gzclose(packed), Z_OK);
-    assert_read_back(path, "UTF-8");
+    assert_read_back(path, "UTF-8", 0);
     buffer_free(&file);
 }
 

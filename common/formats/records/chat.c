@@ -106,17 +106,22 @@ static struct span without_marks(struct span text)
     return text;
 }
 
+/* Only a file's name or an address may stand in the middle, so no insult can hide there. */
+static bool fits_placeholder(struct span line, const char *start, const char *end)
+{
+    if (end == NULL)
+        return line.data[0] == start[0] && span_is(line, start);
+    return span_ends(line, end) && span_starts(line, start)
+        && memchr(line.data + strlen(start), ' ', line.len - strlen(start) - strlen(end)) == NULL;
+}
+
 static bool is_placeholder(struct span line)
 {
     line = without_marks(line);
     line.len -= span_ends(line, ".");
-    for (size_t i = 0; line.len > 0 && i < COUNT_OF(PLACEHOLDERS); i++) {
-        const char *start = PLACEHOLDERS[i].start, *end = PLACEHOLDERS[i].end;
-
-        if (end == NULL ? line.data[0] == start[0] && span_is(line, start)
-                        : span_ends(line, end) && span_starts(line, start))
+    for (size_t i = 0; line.len > 0 && i < COUNT_OF(PLACEHOLDERS); i++)
+        if (fits_placeholder(line, PLACEHOLDERS[i].start, PLACEHOLDERS[i].end))
             return true;
-    }
     return false;
 }
 

@@ -4,6 +4,7 @@
 
 /* Finds where a value ends without parsing it. It can go on when more bytes have come. */
 struct skim {
+    size_t most_values;
     size_t at, depth, values;
     bool in_string, ended;
 };
@@ -47,7 +48,7 @@ static void skim_mark(struct skim *skim, char mark)
 
 static bool is_too_large(const struct skim *skim)
 {
-    return skim->at > RECORD_MAX || skim->values >= PIECE_MAX_VALUES;
+    return skim->at > RECORD_MAX || skim->values >= skim->most_values;
 }
 
 /* SOURCE_SLACK bytes follow the text. */
@@ -75,7 +76,7 @@ static void skim_over(struct skim *skim, struct span text)
 
 bool opens_document(struct span line)
 {
-    struct skim skim = {0};
+    struct skim skim = {.most_values = PIECE_MAX_VALUES};
 
     line = span_trim(line);
     skim_over(&skim, line);
@@ -126,7 +127,9 @@ static bool take_mark(struct input *in, char wanted)
 
 static bool skim_next(struct input *in, struct skim *skim)
 {
-    *skim = (struct skim){0};
+    size_t most = in->options.piece_values;
+
+    *skim = (struct skim){.most_values = most > 0 ? most : PIECE_MAX_VALUES};
     do {
         skim_over(skim, unread(in));
     } while (!skim->ended && !is_too_large(skim) && lines_read_more(&in->lines));

@@ -348,18 +348,23 @@ bool finder_search(struct finder *finder, const struct json_piece *piece)
     return !error_is_set(&finder->fault);
 }
 
+/* A post's entities and fragments have texts too, but no ids, and no name such as "data". */
+static bool is_list_of_posts(struct finder *finder, const struct json *member)
+{
+    const struct json *first = json_item(member, 0);
+
+    return json_is(first, JSON_OBJECT) && has_nested_text(finder, first, true)
+        && (loosely_listed(member->key, LIST_NAMES) || json_member(first, "id") != NULL);
+}
+
 static bool lists_posts(struct finder *finder, const struct json *object)
 {
-    FOR_EACH_CHILD (member, object) {
-        const struct json *first = json_item(member, 0);
-        const size_t outside = finder->path.len;
+    const size_t outside = finder->path.len;
 
-        if (member->kind < JSON_ARRAY || !loosely_listed(member->key, LIST_NAMES))
-            continue;
+    FOR_EACH_CHILD (member, object) {
         path_extend(&finder->path, member->key);
-        if (member->kind == JSON_OBJECT
-                ? lists_posts(finder, member)
-                : json_is(first, JSON_OBJECT) && has_nested_text(finder, first, true))
+        if (member->kind == JSON_OBJECT ? lists_posts(finder, member)
+                                        : is_list_of_posts(finder, member))
             return true;
         finder->path.len = outside;
     }

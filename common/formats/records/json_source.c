@@ -32,7 +32,7 @@ static struct span after_mark(struct span text)
 static bool json_recognises(struct span line)
 {
     line = span_trim(line);
-    if (span_starts(line, SCRIPT_START) || span_is(line, "[]"))
+    if (span_starts(line, SCRIPT_START) || span_is(line, "[]") || span_is(line, "{}"))
         return true;
 
     bool is_array = span_starts(line, "[");

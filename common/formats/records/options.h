@@ -38,6 +38,9 @@ struct input_options {
     /* The column that a file must have, and by whose name its header is known. It is the text,
      * except in a file of labels, where it is the id. */
     enum column_role key;
+
+    /* Makes a small JSON document be read in pieces, as a large one is, so that tests can. */
+    size_t piece_values;
 };
 
 #endif

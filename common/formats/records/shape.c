@@ -129,7 +129,7 @@ static bool refuse_cut(struct input *in, struct cut cut)
                       "this could be a table, but no column among %s clearly names its text; use "
                       "--text-column if this is its header, --columns if it has none%s",
                       buffer_string(&list),
-                      in->lines.bytes->is_workbook ? ""
+                      in->lines.bytes->is_workbook ? ", or --sheet for another sheet"
                                                    : ", or --format lines if each line is a text");
     cells_free(&cells);
     buffer_free(&list);
@@ -253,20 +253,18 @@ static bool shape_headless(struct table_shape *shape, const struct survey *s, st
 
     if (chosen_number(in->options.chosen[COLUMN_TEXT]) > 0)
         return shape_numbered(shape, s, cut);
-    if (cut.count > 1 && cut.names_other && (s->known || (cut.tight && !cut.wordy)))
-        return take_shape(shape, s, cut, true);
-    if (s->told && in->options.key == COLUMN_TEXT)
+
+    /* A line that no post would be like is judged with the next, before it is answered. */
+    const bool is_table = s->known
+        || (cut.count > 1 && (cut.names_key || (cut.tight && !cut.wordy))
+            && cut_below(in, cut).count == cut.count);
+
+    if ((is_table && cut.count > 1 && cut.names_other)
+        || (s->told && in->options.key == COLUMN_TEXT))
         return take_shape(shape, s, cut, true);
     in->bare = true;
-    if (in->options.key != COLUMN_TEXT)
-        return true;
-    /* A line that no post would be like is judged with the next, before it is answered. */
-    if (s->known
-        || (cut.count > 1 && (cut.names_key || (cut.tight && !cut.wordy))
-            && cut_below(in, cut).count == cut.count))
-        return refuse_cut(in, cut);
-    shape->watched = true;
-    return true;
+    shape->watched = in->options.key == COLUMN_TEXT;
+    return !shape->watched || !is_table || refuse_cut(in, cut);
 }
 
 /* Excel's first line "sep=;" names the delimiter. */

@@ -110,6 +110,16 @@ static struct span shared_text(struct sheet *sheet)
     return SPAN("");
 }
 
+/* A post such as "=) hola" may have been taken for a formula, and then that is all there is of it.
+ */
+static bool lacks_value(const struct sheet *sheet, struct span stored)
+{
+    if (sheet->type == CELL_ERROR)
+        return span_is(stored, "#NAME?");
+    return sheet->type == CELL_NUMBER
+        && (stored.len == 0 || (sheet->book.uncalculated && span_is(stored, "0")));
+}
+
 static struct span cell_shown(struct sheet *sheet)
 {
     const struct workbook *book = &sheet->book;
@@ -117,10 +127,7 @@ static struct span cell_shown(struct sheet *sheet)
     struct buffer *shown = &sheet->shown;
 
     shown->len = 0;
-    /* A post such as "=) hola" was taken for a formula, which has no value or makes no sense. */
-    if (sheet->formula.len > 0
-        && ((stored.len == 0 && sheet->type != CELL_TEXT)
-            || (sheet->type == CELL_ERROR && span_is(stored, "#NAME?")))) {
+    if (sheet->formula.len > 0 && lacks_value(sheet, stored)) {
         buffer_putc(shown, '=');
         buffer_put(shown, buffer_span(&sheet->formula));
     } else if (stored.len > 0 && sheet->type == CELL_SHARED) {

@@ -66,15 +66,18 @@ static void open_relation(struct xml *xml, const char *name, const char **attrib
     }
 }
 
+static bool is_true(const char *flag)
+{
+    return strcmp(flag, "1") == 0 || strcmp(flag, "true") == 0;
+}
+
 static void open_in_book(struct xml *xml, const char *name, const char **attributes)
 {
     struct reading_book *r = xml->context;
 
-    if (strcmp(name, "workbookPr") == 0) {
-        const char *flag = xml_attribute(attributes, "date1904");
+    r->book->counts_from_1904 |= is_true(xml_attribute(attributes, "date1904"));
+    r->book->uncalculated |= is_true(xml_attribute(attributes, "fullCalcOnLoad"));
 
-        r->book->counts_from_1904 |= strcmp(flag, "1") == 0 || strcmp(flag, "true") == 0;
-    }
     uint32_t number = names_find(&r->sheet_ids, span_of(xml_attribute(attributes, "id")));
 
     if (strcmp(name, "sheet") != 0 || number == NAME_MISSING)

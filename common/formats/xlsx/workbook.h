@@ -18,6 +18,7 @@ void rich_text_close(struct rich_text *text, const char *name);
 struct workbook {
     struct buffer sheet_part;
     bool counts_from_1904;
+    bool uncalculated; /* a script wrote it, and may have stored 0 for each formula */
     struct number_style *styles;
     size_t nstyles, styles_capacity;
     struct buffer strings;

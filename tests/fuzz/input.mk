@@ -1,0 +1,2 @@
+# The target makes its workbooks with libarchive.
+$(BUILD)/input: LDLIBS += -larchive
