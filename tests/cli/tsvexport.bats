@@ -24,6 +24,7 @@ verdicts() {
     same "$(tr ';\t' '\n' <out.csv | grep -cE '^[ "]*[-=+@]')" 0
     grep -F 8,\"a\;b\" out.csv
     normalize out.csv | cmp - stream
+    tsvexport --to csv --columns id,raw stream | normalize | cmp - stream
 }
 
 classes() {

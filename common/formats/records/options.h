@@ -23,6 +23,7 @@ enum column_role { COLUMN_TEXT, COLUMN_LABEL, COLUMN_ID, NCOLUMN_ROLES };
 
 struct input_options {
     int format; /* an enum input_format */
+    bool optional_label;
     const char *encoding;
     const char *records_path;
     const char *sheet;
@@ -30,7 +31,6 @@ struct input_options {
     const char *columns;
     const char *chosen[NCOLUMN_ROLES]; /* a column's name or number; for labels, a list of them */
     struct arguments conditions;       /* COLUMN=VALUE,... */
-    bool optional_label;
     const char *positive;
     const char *labels_path;
     const char *rejects_path;

@@ -7,6 +7,7 @@
 struct table {
     struct table_shape shape;
     struct cells row;
+    bool guarded;
     struct buffer unguarded;
 };
 
@@ -91,6 +92,10 @@ static bool table_start(struct input *in)
         return false;
     }
     in->ours = header_is_ours(&in->header);
+    /* Our exports may leave `text` out, as the report's corrections do. */
+    table->guarded = in->ours ? !in->escaped
+                              : !table->shape.tsv && header_find(&in->header, "raw") != NO_COLUMN
+            && header_find(&in->header, "text") == NO_COLUMN;
     return true;
 }
 
@@ -232,7 +237,7 @@ static enum record_status read_row(struct input *in, struct line line)
     }
     if (repeats_header(in, row))
         return READ_END;
-    if (in->ours && !in->escaped)
+    if (table->guarded)
         unguard_cells(in, &table->unguarded);
     return check_row(in);
 }
