@@ -106,11 +106,12 @@ load analysis
 }
 
 @test "rules flag their phrases through inflection and disguise" {
-    printf '%s\r\n' $'\xef\xbb\xbf# Ours' '[Insulto]' Presirvienta '' '[threat]' 'te cae el camion' >rules
-    same "$(stream 'hola' 'ya, PRESIRVIENTAS' 'una pr3sirbienta' '<b>é</b> presirvineta' \
+    printf '%s\r\n' $'\xef\xbb\xbf# Ours' '[Insulto]' Presirvienta '' '[threat]' $'te\xc2\xa0cae\tel camion' \
+        'anti-todo' >rules
+    same "$(stream 'hola' 'anti-todo' 'ya, PRESIRVIENTAS' 'una pr3sirbienta' '<b>é</b> presirvineta' \
         'p r e s i r v i e n t a' 'te caerá el camión, presirvienta' |
         umustats --rules rules | column tok.rules | paste -sd'|')" \
-        '|4-17:insult|4-16:insult|9-21:insult|0-23:insult|0-18:threat 20-32:insult'
+        '|0-9:threat|4-17:insult|4-16:insult|9-21:insult|0-23:insult|0-18:threat 20-32:insult'
 }
 
 @test "phrases that never count leave no trace, and their neighbours still count" {
@@ -127,7 +128,7 @@ load analysis
     refuses 1 nowhere umustats --rules nowhere --list
     echo tonto >rules
     refuses 1 'rules:1: a phrase before any section' umustats --rules rules --list
-    for line in '[nevr]' '#FueraTodos' 'uno,dos' $'est\xfapido'; do
+    for line in '[nevr]' '#FueraTodos' 'uno,dos' '- tonto' '"tonto"' $'est\xfapido'; do
         printf '%s\n' '[insult]' "$line" >rules
         refuses 1 'rules:2: ' umustats --rules rules --list
     done

@@ -15,8 +15,9 @@ struct rules_reader {
     const char *path;
     size_t line;
     uint32_t list;
-    struct buffer entry;
     struct error *err;
+    struct tokens tokens;
+    struct buffer entry;
 };
 
 static struct spelling spelt(struct span word)
@@ -95,27 +96,47 @@ static void put_with_lemma(struct rules_reader *reader, struct span typed)
         buffer_printf(&reader->entry, "|%.*s", (int)base.len, base.data);
 }
 
-static bool is_only_letters(struct span text)
+/* Words, parted by any kind of space or joined by hyphens; not the syntax of the word lists. */
+static bool is_plain_prose(const struct tokens *tokens)
 {
-    for (size_t i = 0; i < text.len; i++)
-        if (!is_ascii_letter(text.data[i]) && text.data[i] != '\xC3' && text.data[i] != '\xCC'
-            && (text.data[i] & 0xC0) != 0x80)
+    for (size_t i = 0; i < tokens->count; i++) {
+        struct span text = tokens->items[i].text;
+        bool is_hyphen = span_is(text, "-") && i > 0 && i + 1 < tokens->count;
+
+        if (!is_hyphen
+            && (tokens->items[i].kind != TOKEN_WORD || memchr(text.data, '*', text.len) != NULL))
             return false;
-    return text.len > 0 && text.len < SPELLING_MAX / 2;
+    }
+    return true;
+}
+
+static bool put_slots(struct rules_reader *reader, struct span part)
+{
+    const struct tokens *tokens = &reader->tokens;
+
+    tokenize(part, &reader->tokens);
+    /* The rule would be well formed, and never match: "- tonto". */
+    if (tokens->count == 1 && tokens->items[0].kind == TOKEN_PUNCTUATION)
+        return error_at(reader->err, reader->path, reader->line,
+                        "\"%.*s\" is no word; write a phrase without bullets or punctuation",
+                        SPAN_QUOTED(part));
+    if (!is_plain_prose(tokens)) {
+        buffer_printf(&reader->entry, "%.*s ", (int)part.len, part.data);
+        return true;
+    }
+    for (size_t i = 0; i < tokens->count; i++) {
+        put_with_lemma(reader, tokens->items[i].text);
+        buffer_putc(&reader->entry, ' ');
+    }
+    return true;
 }
 
 static bool add_phrase(struct rules_reader *reader, struct span phrase)
 {
     reader->entry.len = 0;
-    while (phrase.len > 0) {
-        struct span word = span_cut(&phrase, ' ');
-
-        if (is_only_letters(word))
-            put_with_lemma(reader, word);
-        else
-            buffer_put(&reader->entry, word);
-        buffer_putc(&reader->entry, ' ');
-    }
+    while (phrase.len > 0)
+        if (!put_slots(reader, span_cut(&phrase, ' ')))
+            return false;
     return lexicon_parse_line(reader->lexicon, reader->list, reader->line,
                               buffer_span(&reader->entry), reader->err);
 }
@@ -143,12 +164,18 @@ static bool read_line(struct rules_reader *reader, struct span line)
 bool lexicon_parse_rules(struct lexicon *lexicon, const struct rules_file *rules, struct span text,
                          struct error *err)
 {
-    struct rules_reader reader = {lexicon, rules->dictionary, rules->path, 1, NO_LIST, {0}, err};
+    struct rules_reader reader = {.lexicon = lexicon,
+                                  .dictionary = rules->dictionary,
+                                  .path = rules->path,
+                                  .line = 1,
+                                  .list = NO_LIST,
+                                  .err = err};
     bool ok = true;
 
     text = without_byte_order_mark(text);
     for (char line_end = line_end_of(text); ok && text.len > 0; reader.line++)
         ok = read_line(&reader, span_trim(span_cut(&text, line_end)));
+    tokens_free(&reader.tokens);
     buffer_free(&reader.entry);
     lexicon->has_rules = true;
     return ok;
