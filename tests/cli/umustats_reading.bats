@@ -52,6 +52,8 @@ load analysis
 @test "words run together, broken up, or with a letter astray are undone" {
     same "$(cells tok.word vetealamierda '#eresunidiota' pincheidiota tevoyamatar ojalátemueras)" \
         'vete a la mierda|eres un idiota|pinche idiota|te voy a matar|ojalá te mueras'
+    same "$(cells tok.word pinchep3nd3jo la@mierda '#faltan10dias')" \
+        'pinche pendejo|la@mierda|faltan10dias'
     same "$(cells tok.raw '#eresunidiota' 'un pen dejo')" '#eres un idiota|un pen_dejo'
     same "$(cells tok.word pendjeo epndejo 'pen de jo' 'estú pido' idota mujeers)" \
         'pendejo|pendejo|pendejo|estúpido|idiota|mujeres'

@@ -23,6 +23,7 @@ static void require_slices_in_order(const struct parse *post, struct span text)
 
     for (const struct term *term = post->terms; term < post->terms + post->count; term++) {
         fuzz_require(term->typed.len > 0 && term->typed.data >= done);
+        fuzz_require(term_form(term).len > 0 && term_lemma(term).len > 0);
         done = span_end(term->typed);
     }
     fuzz_require(done <= span_end(text));

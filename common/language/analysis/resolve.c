@@ -151,7 +151,8 @@ static bool as_interleaved(struct resolver *resolver, struct span word, struct r
 {
     struct spelling letters = letters_of(word);
 
-    if (letters.len == word.len || !recognise_word(resolver, spelling_span(&letters), result))
+    if (letters.len == 0 || letters.len == word.len
+        || !recognise_word(resolver, spelling_span(&letters), result))
         return false;
     if (reads_as_rude(resolver->lexicon, &result->analyses))
         result->quirks = QUIRK_MASKS;

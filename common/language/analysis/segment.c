@@ -50,8 +50,9 @@ static enum cost cost_of(const struct resolver *resolver, const struct disguises
     return cost;
 }
 
+/* `word` is `typed` with its signs read as letters. */
 static void extend(const struct resolver *resolver, const struct disguises *disguises,
-                   struct span word, size_t start, struct way *ways)
+                   struct span typed, struct span word, size_t start, struct way *ways)
 {
     for (size_t end = start + 1; end <= word.len && end - start <= LONGEST_PIECE; end++) {
         if (end < word.len && (word.data[end] & 0xC0) == 0x80)
@@ -63,6 +64,9 @@ static void extend(const struct resolver *resolver, const struct disguises *disg
         struct spelling plain = unaccented((struct span){word.data + start, end - start});
         enum cost cost = cost_of(resolver, disguises, spelling_span(&plain));
 
+        /* Only a loaded word is worth writing with signs: the 10 of "faltan10dias" is a number. */
+        if (cost != LOADED_PIECE && memcmp(typed.data + start, word.data + start, end - start) != 0)
+            continue;
         if (cost != NO_PIECE && (ways[end].cost == 0 || ways[start].cost + cost < ways[end].cost))
             ways[end] = (struct way){ways[start].cuts | (uint64_t)(start > 0) << start,
                                      ways[start].cost + cost,
@@ -71,14 +75,13 @@ static void extend(const struct resolver *resolver, const struct disguises *disg
 }
 
 uint64_t find_cuts(const struct resolver *resolver, const struct disguises *disguises,
-                   struct span word)
+                   struct span typed)
 {
     struct spelling letters;
 
-    if (word.len < SHORTEST_WHOLE)
+    if (typed.len < SHORTEST_WHOLE)
         return 0;
-    if (read_signs(word, 0, &letters))
-        word = spelling_span(&letters);
+    struct span word = read_signs(typed, 0, &letters) ? spelling_span(&letters) : typed;
     struct spelling plain = unaccented(word);
 
     if (!holds_loaded_form(disguises, spelling_span(&plain)))
@@ -87,7 +90,7 @@ uint64_t find_cuts(const struct resolver *resolver, const struct disguises *disg
 
     for (size_t start = 0; start < word.len; start++)
         if (start == 0 || ways[start].cost > 0)
-            extend(resolver, disguises, word, start, ways);
+            extend(resolver, disguises, typed, word, start, ways);
     /* One letter before a word is likelier a prefix or a clipping: "a|monos". */
     return ways[word.len].is_loaded && ways[word.len].cuts != 2 ? ways[word.len].cuts : 0;
 }
