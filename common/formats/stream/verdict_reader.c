@@ -42,7 +42,7 @@ static void add_head(struct verdict_reader *reader, const struct stream *in, con
     const struct head named = {.name = (char *)name.data};
     struct names found = {0}, classes = {0};
 
-    if (take_column(in, head_column(&named, prefix, "probability")) == NO_COLUMN)
+    if (take_column(in, head_column(&named, prefix, reader->needed)) == NO_COLUMN)
         return;
     list_under(&found, in, head_column(&named, prefix, "probability"));
     for (uint32_t i = 0; i < found.count; i++)
@@ -67,14 +67,15 @@ static void find_columns(struct verdict_reader *reader, const struct stream *in,
     free(own);
 }
 
-bool verdict_reader_open(struct verdict_reader *reader, const struct stream *in, struct span prefix,
-                         struct error *err)
+bool verdict_reader_find(struct verdict_reader *reader, const struct stream *in, struct span prefix,
+                         const char *needed)
 {
     const struct task *task = &reader->task;
     char *own = string_from(prefix);
     struct names heads = {0};
 
-    *reader = (struct verdict_reader){.note_column = take_column(in, string_printf("%snote", own))};
+    *reader = (struct verdict_reader){.needed = needed,
+                                      .note_column = take_column(in, string_printf("%snote", own))};
     list_under(&heads, in, string_printf("%sprediction", own));
     add_head(reader, in, own, SPAN(""), &heads);
     for (uint32_t h = 0; h < heads.count && h < MAX_HEADS; h++)
@@ -87,7 +88,13 @@ bool verdict_reader_open(struct verdict_reader *reader, const struct stream *in,
         find_columns(reader, in, own, h);
     names_free(&heads);
     free(own);
-    return task->nheads > 0
+    return task->nheads > 0;
+}
+
+bool verdict_reader_open(struct verdict_reader *reader, const struct stream *in, struct span prefix,
+                         struct error *err)
+{
+    return verdict_reader_find(reader, in, prefix, "probability")
         || error_at(err, in->name, 1,
                     "no column \"%.*sprobability\"; run a predictor with --prefix '%.*s' first",
                     SPAN_QUOTED(prefix), SPAN_QUOTED(prefix));
@@ -103,37 +110,66 @@ static bool read_probability(const struct stream *in, uint32_t column, double *p
                 SPAN_QUOTED(names_get(&in->columns, column)), SPAN_QUOTED(in->cells[column])));
 }
 
-static uint32_t read_choice(const struct verdict_reader *reader, const struct stream *in, size_t h)
+/* As a number, because pandas writes 1.0. */
+static bool read_yes_or_no(const struct stream *in, uint32_t column, uint32_t *choice,
+                           struct error *err)
+{
+    double value = 0;
+    bool ok = parse_number(in->cells[column], &value) && (value == 0 || value == 1);
+
+    *choice = value == 1;
+    return ok
+        || error_at(err, in->name, in->line_number,
+                    "%.*s \"%.*s\" is not 1 or 0, and there is no probability for each class; "
+                    "correct it, or predict again",
+                    SPAN_QUOTED(names_get(&in->columns, column)), SPAN_QUOTED(in->cells[column]));
+}
+
+static bool read_choice(struct verdict_reader *reader, const struct stream *in, size_t h,
+                        struct error *err)
 {
     const struct head *head = &reader->task.heads[h];
     const double *chances = reader->probabilities + head->first;
-    uint32_t column = reader->prediction_columns[h], likeliest = 0;
+    uint32_t column = reader->prediction_columns[h];
+    uint32_t likeliest = head_is_binary(head) && chances[0] >= 0.5;
 
-    if (head_is_binary(head))
-        return column != NO_COLUMN ? span_is(in->cells[column], "1") : chances[0] >= 0.5;
+    if (head_is_binary(head) && column != NO_COLUMN)
+        return read_yes_or_no(in, column, &reader->choices[h], err);
 
     uint32_t named =
         column != NO_COLUMN ? names_find(&head->classes, in->cells[column]) : NAME_MISSING;
 
     for (uint32_t k = 1; k < head->width; k++)
         likeliest = chances[k] > chances[likeliest] ? k : likeliest;
-    return named != NAME_MISSING ? named : likeliest;
+    reader->choices[h] = named != NAME_MISSING ? named : likeliest;
+    return true;
 }
 
-bool verdict_read_row(struct verdict_reader *reader, const struct stream *in, struct error *err)
+void verdict_read_note(struct verdict_reader *reader, const struct stream *in)
 {
     reader->result.note = NOTE_NONE;
     for (int note = 0; reader->note_column != NO_COLUMN && note < NNOTES; note++)
         if (span_is(in->cells[reader->note_column], NOTE_NAMES[note]))
             reader->result.note = note;
+    if (reader->prediction_columns[0] != NO_COLUMN
+        && in->cells[reader->prediction_columns[0]].len == 0)
+        reader->result.note = NOTE_ERROR; /* the note's column may have been cut away */
     reader->has_verdict = reader->result.note != NOTE_ERROR;
+}
+
+bool verdict_read_row(struct verdict_reader *reader, const struct stream *in, struct error *err)
+{
+    verdict_read_note(reader, in);
     if (!reader->has_verdict)
         return true;
     for (size_t k = 0; k < reader->task.noutputs; k++)
-        if (!read_probability(in, reader->probability_columns[k], &reader->probabilities[k], err))
+        if (reader->probability_columns[k] != NO_COLUMN
+            && !read_probability(in, reader->probability_columns[k], &reader->probabilities[k],
+                                 err))
             return false;
     for (size_t h = 0; h < reader->task.nheads; h++)
-        reader->choices[h] = read_choice(reader, in, h);
+        if (!read_choice(reader, in, h, err))
+            return false;
     return true;
 }
 
