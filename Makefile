@@ -63,7 +63,7 @@ $(LIB)/libbronca.so: $(LIB)/$(SONAME)
 clean:
 	rm -rf $(BUILD) $(LIB) $(PROGRAMS) $(GENERATED)
 
-include $(wildcard models/*.mk pipelines/*.mk packaging/*.mk tests/*.mk tests/*/*.mk)
+include $(wildcard common/*/*/*.mk models/*.mk pipelines/*.mk packaging/*.mk tests/*.mk tests/*/*.mk)
 -include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/common/*/*/*.d)
 
 .PHONY: all clean

@@ -6,37 +6,49 @@
 #include "common/tools/report/report.h"
 #include "tests/fuzz/support.h"
 
+/* The seeds have <img> and <script> in every kind of cell. The page has one script at most. */
+static bool has_only_our_markup(const char *page)
+{
+    const char *script = strstr(page, "<script");
+
+    return strstr(page, "<img") == NULL
+        && (script == NULL || strstr(script + 1, "<script") == NULL);
+}
+
 static void try_report(struct stream *in, struct buffer *out, struct error *err)
 {
     bool has_gains = stream_column(in, "gain") != NO_COLUMN;
-    struct report_options options = {
-        .prefix = "", .infogain = has_gains ? in->name : NULL, .top = 2};
+    struct report_options options = {.prefix = "",
+                                     .infogain = has_gains ? in->name : NULL,
+                                     .top = 2,
+                                     .language = in->columns.count % 2,
+                                     .weights = in->columns.count % 3 == 0};
 
     fuzz_require(report_write(in, &options, out, err) == (out->len > 0));
     fuzz_require(utf8_valid_prefix(buffer_span(out)) == out->len);
-    fuzz_require(strstr(buffer_string(out), "<script") == NULL);
+    fuzz_require(has_only_our_markup(buffer_string(out)));
 }
 
 static void try_evaluate(struct stream *in, struct buffer *out, struct error *err)
 {
     struct evaluate_options options = {
         .prefix = "", .against = in->name, .against_prefix = "", .precision = 0.2, .rate = 0.1};
-    struct buffer caveat = {0};
 
-    fuzz_require(evaluate_stream(in, &options, out, &caveat, err) != error_is_set(err));
-    fuzz_require(strstr(buffer_string(out), "nan") == NULL);
-    buffer_free(&caveat);
+    fuzz_require(evaluate_run(in->name, &options, out, err) != error_is_set(err));
+    fuzz_require(strstr(buffer_string(out), "\tnan") == NULL
+                 && strstr(out->data, "\t-nan") == NULL);
 }
 
 static void try_infogain(struct stream *in, struct buffer *out, struct error *err)
 {
     struct ranking ranking;
 
-    if (ranking_make(&ranking, in, NULL, 0, err)) {
-        fuzz_require(ranking.items[0].gain >= 0 && ranking.items[0].gain < 1.000001);
+    /* No label has more bits than a choice among MAX_OUTPUTS classes. */
+    if (ranking_make(&ranking, in, &(struct selection){0}, NULL, err)) {
+        fuzz_require(ranking.items[0].gain >= 0 && ranking.items[0].gain < 10.000001);
         ranking_put_chart(&ranking, 0, 80, out);
     }
-    free(ranking.items);
+    ranking_free(&ranking);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -148,24 +148,35 @@ static void gain_is_that_of_trying_every_cut(void **state)
     free(table);
 }
 
+/* The rows are true negatives, false positives, false negatives and true positives. */
+static double f1_of_rows(void *context, const size_t *rows)
+{
+    (void)context;
+    return 2.0 * rows[3] / (2.0 * rows[3] + rows[1] + rows[2]);
+}
+
+static struct interval interval_of_f1(const size_t rows[4])
+{
+    return bootstrap(rows, 4, f1_of_rows, NULL, BOOTSTRAP_SEED).interval;
+}
+
 static void interval_holds_95_percent_of_row_resamples(void **state)
 {
-    const struct confusion counts = {{{600, 90}, {70, 240}}};
-    const struct interval interval = bootstrap_f1(&counts, BOOTSTRAP_SEED);
+    const struct interval interval = interval_of_f1((size_t[]){600, 90, 70, 240});
     struct random random = {3};
     size_t below = 0, above = 0;
 
     (void)state;
     for (int trial = 0; trial < 4000; trial++) {
-        struct confusion drawn = {0};
+        size_t drawn[4] = {0};
 
         for (int i = 0; i < 1000; i++) {
             size_t row = random_below(&random, 1000);
 
-            drawn.rows[row >= 690][row >= 690 ? row >= 760 : row >= 600]++;
+            drawn[(row >= 600) + (row >= 690) + (row >= 760)]++;
         }
-        below += confusion_f1(&drawn, true) < interval.low;
-        above += confusion_f1(&drawn, true) > interval.high;
+        below += f1_of_rows(NULL, drawn) < interval.low;
+        above += f1_of_rows(NULL, drawn) > interval.high;
     }
     assert_in_range(below, 65, 135);
     assert_in_range(above, 65, 135);
@@ -173,9 +184,8 @@ static void interval_holds_95_percent_of_row_resamples(void **state)
 
 static void interval_narrows_with_the_root_of_the_rows(void **state)
 {
-    const struct confusion few = {{{600, 90}, {70, 240}}};
-    const struct confusion many = {{{6000000, 900000}, {700000, 2400000}}};
-    struct interval wide = bootstrap_f1(&few, 1), narrow = bootstrap_f1(&many, 1);
+    struct interval wide = interval_of_f1((size_t[]){600, 90, 70, 240});
+    struct interval narrow = interval_of_f1((size_t[]){6000000, 900000, 700000, 2400000});
 
     (void)state;
     assert_float_equal((wide.high - wide.low) / (narrow.high - narrow.low), 100, 8);

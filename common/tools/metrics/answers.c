@@ -8,14 +8,6 @@ struct question_columns {
     uint32_t label, prediction, rank;
 };
 
-struct answers_reader {
-    struct answers *answers;
-    struct stream *in;
-    const char *prefix;
-    struct question_columns *columns;
-    uint32_t id, group;
-};
-
 bool refuse_predictions(const struct stream *in, const char *prefix, const char *suffix,
                         struct error *err)
 {
@@ -112,20 +104,47 @@ static bool read_answer(const struct stream *in, const struct question_columns *
                     SPAN_QUOTED(in->cells[columns->rank]));
 }
 
-static bool read_rows(struct answers_reader *reader, struct error *err)
+bool answers_start(struct answers_reader *reader, struct answers *answers, const struct stream *in,
+                   const struct answers_wanted *wanted, struct error *err)
+{
+    *answers = (struct answers){.name = in->name};
+    *reader = (struct answers_reader){.answers = answers, .in = in, .prefix = wanted->prefix};
+    return find_questions(reader, wanted->label, err) && find_keys(reader, wanted, err);
+}
+
+static void note_skipped_lines(struct answers *answers, size_t line)
+{
+    struct skip skip = {answers->nrows, line};
+
+    if (answers_line(answers, answers->nrows) == line)
+        return;
+    RESERVE(answers->skips, answers->skips_capacity, answers->nskips + 1);
+    answers->skips[answers->nskips++] = skip;
+}
+
+size_t answers_line(const struct answers *answers, size_t row)
+{
+    for (size_t i = answers->nskips; i-- > 0;)
+        if (answers->skips[i].row <= row)
+            return answers->skips[i].line + (row - answers->skips[i].row);
+    return row + 2;
+}
+
+bool answers_add_row(struct answers_reader *reader, struct error *err)
 {
     struct answers *answers = reader->answers;
 
-    for (; stream_next(reader->in, err); answers->nrows++) {
-        RESERVE(answers->cells, answers->capacity, (answers->nrows + 1) * answers->nquestions);
-        keep_key(&answers->ids, answers->nrows, reader->in, reader->id);
-        keep_key(&answers->groups, answers->nrows, reader->in, reader->group);
-        for (size_t i = 0; i < answers->nquestions; i++)
-            if (!read_answer(reader->in, &reader->columns[i], &answers->questions[i],
-                             &answers_row(answers, answers->nrows)[i], err))
-                return false;
-    }
-    return !error_is_set(err);
+    note_skipped_lines(answers, reader->in->line_number);
+    RESERVE(answers->cells, answers->capacity, (answers->nrows + 1) * answers->nquestions);
+    keep_key(&answers->ids, answers->nrows, reader->in, reader->id);
+    keep_key(&answers->groups, answers->nrows, reader->in, reader->group);
+
+    struct answer *row = answers_row(answers, answers->nrows++);
+
+    for (size_t i = 0; i < answers->nquestions; i++)
+        if (!read_answer(reader->in, &reader->columns[i], &answers->questions[i], &row[i], err))
+            return false;
+    return true;
 }
 
 static bool has_labels(const struct answers *answers, size_t which)
@@ -174,21 +193,32 @@ static void sort_groups(struct keys *groups, size_t nrows)
     free(numbers);
 }
 
+bool answers_finish(struct answers_reader *reader, struct error *err)
+{
+    sort_groups(&reader->answers->groups, reader->answers->nrows);
+    return settle_questions(reader, err);
+}
+
+void answers_reader_free(struct answers_reader *reader)
+{
+    free(reader->columns);
+}
+
 bool answers_read(struct answers *answers, const char *path, const struct answers_wanted *wanted,
                   struct error *err)
 {
-    struct answers_reader reader = {
-        .answers = answers, .in = stream_open(path, NULL, err), .prefix = wanted->prefix};
+    struct answers_reader reader = {0};
+    struct stream *in = stream_open(path, NULL, err);
 
-    *answers = (struct answers){.name = reader.in != NULL ? reader.in->name : path};
+    *answers = (struct answers){.name = path};
 
-    bool ok = reader.in != NULL && find_questions(&reader, wanted->label, err)
-        && find_keys(&reader, wanted, err) && read_rows(&reader, err)
-        && settle_questions(&reader, err);
+    bool ok = in != NULL && answers_start(&reader, answers, in, wanted, err);
 
-    sort_groups(&answers->groups, answers->nrows);
-    free(reader.columns);
-    stream_close(reader.in);
+    while (ok && stream_next(in, err))
+        ok = answers_add_row(&reader, err);
+    ok = ok && !error_is_set(err) && answers_finish(&reader, err);
+    answers_reader_free(&reader);
+    stream_close(in);
     return ok;
 }
 
@@ -206,6 +236,7 @@ void answers_free(struct answers *answers)
     }
     free(answers->questions);
     free(answers->cells);
+    free(answers->skips);
     keys_free(&answers->ids);
     keys_free(&answers->groups);
     *answers = (struct answers){0};

@@ -34,6 +34,12 @@ struct answers {
     struct answer *cells; /* [nrows][nquestions] */
     size_t nrows, capacity;
     struct keys ids, groups; /* the groups are in their natural order */
+
+    /* The rows that follow lines which were left out. */
+    struct skip {
+        size_t row, line;
+    } * skips;
+    size_t nskips, skips_capacity;
 };
 
 struct answers_wanted {
@@ -47,6 +53,27 @@ struct answers_wanted {
  * in it, and fails if that leaves none. The answers need freeing either way. */
 MUST_USE bool answers_read(struct answers *answers, const char *path,
                            const struct answers_wanted *wanted, struct error *err);
+
+/* The steps of answers_read, for a caller that reads the stream itself and may leave rows out. */
+struct answers_reader {
+    struct answers *answers;
+    const struct stream *in;
+    const char *prefix;
+    struct question_columns *columns;
+    uint32_t id, group;
+};
+
+MUST_USE bool answers_start(struct answers_reader *reader, struct answers *answers,
+                            const struct stream *in, const struct answers_wanted *wanted,
+                            struct error *err);
+MUST_USE bool answers_add_row(struct answers_reader *reader, struct error *err);
+MUST_USE bool answers_finish(struct answers_reader *reader, struct error *err);
+
+/* Accepts a zeroed struct. */
+void answers_reader_free(struct answers_reader *reader);
+
+/* The line of the stream that a row came from. */
+size_t answers_line(const struct answers *answers, size_t row);
 
 /* Fails, saying why the stream may lack the column prefix + "prediction" + suffix. */
 bool refuse_predictions(const struct stream *in, const char *prefix, const char *suffix,

@@ -4,6 +4,7 @@
 
 #include "common/base/memory.h"
 #include "common/base/random.h"
+#include "common/tools/metrics/ratio.h"
 
 /* Successes in n trials, by inversion outwards from the mode (Kemp 1986). */
 static size_t draw_binomial(struct random *random, size_t n, double chance)
@@ -73,18 +74,4 @@ struct estimate bootstrap(const size_t *rows, size_t nkinds,
         /* One is added to each count because so many draws cannot show a chance of 0. */
         .p_value = fmin(1, 2 * (fmin(not_above, not_below) + 1) / (BOOTSTRAP_RESAMPLES + 1)),
     };
-}
-
-static double f1_of_cells(void *context, const size_t *rows)
-{
-    (void)context;
-    return confusion_f1(&(struct confusion){{{rows[0], rows[1]}, {rows[2], rows[3]}}}, true);
-}
-
-struct interval bootstrap_f1(const struct confusion *counts, uint64_t seed)
-{
-    const size_t cells[] = {counts->rows[0][0], counts->rows[0][1], counts->rows[1][0],
-                            counts->rows[1][1]};
-
-    return bootstrap(cells, COUNT_OF(cells), f1_of_cells, NULL, seed).interval;
 }

@@ -6,9 +6,8 @@
 #ifndef COMMON_TOOLS_METRICS_BOOTSTRAP_H
 #define COMMON_TOOLS_METRICS_BOOTSTRAP_H
 
+#include <stddef.h>
 #include <stdint.h>
-
-#include "common/tools/metrics/confusion.h"
 
 enum { BOOTSTRAP_RESAMPLES = 4000, BOOTSTRAP_SEED = 1 };
 
@@ -27,8 +26,5 @@ struct estimate {
 struct estimate bootstrap(const size_t *rows, size_t nkinds,
                           double (*statistic)(void *context, const size_t *rows), void *context,
                           uint64_t seed);
-
-/* Of the positive class. */
-struct interval bootstrap_f1(const struct confusion *counts, uint64_t seed);
 
 #endif

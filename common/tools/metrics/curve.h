@@ -4,8 +4,8 @@
 #ifndef COMMON_TOOLS_METRICS_CURVE_H
 #define COMMON_TOOLS_METRICS_CURVE_H
 
-#include "common/tools/metrics/confusion.h"
 #include "common/tools/metrics/histogram.h"
+#include "common/tools/metrics/ratio.h"
 
 struct operating_point {
     double threshold;

@@ -28,8 +28,8 @@ static void put_interval(struct sheet sheet, const struct focus *focus, uint64_t
     struct interval interval = focus_estimate(focus, OUR_METRIC, seed).interval;
     char *name = focus_metric_name(focus);
 
-    put_joined(sheet, name, "_low", interval.low, SCORE_DECIMALS, "95% bootstrap interval, from");
-    put_joined(sheet, name, "_high", interval.high, SCORE_DECIMALS, "and to");
+    put_joined(sheet, name, "_low", interval.low, SHEET_DECIMALS, "95% bootstrap interval, from");
+    put_joined(sheet, name, "_high", interval.high, SHEET_DECIMALS, "and to");
     free(name);
 }
 
@@ -120,7 +120,7 @@ static void put_comparison(struct sheet sheet, const struct focus *focus, uint64
     char *name = focus_metric_name(focus);
 
     sheet_gap(sheet);
-    put_joined(sheet, "against_", name, totals_metric(&rivals), SCORE_DECIMALS, "the other run");
+    put_joined(sheet, "against_", name, totals_metric(&rivals), SHEET_DECIMALS, "the other run");
     sheet_score(sheet, "difference", lead.value, "this run's less the other's");
     sheet_score(sheet, "difference_low", lead.interval.low, "95% paired interval, from");
     sheet_score(sheet, "difference_high", lead.interval.high, "and to");
@@ -155,9 +155,9 @@ static void list_class(void *context, const char *name, const struct class_tally
 {
     struct sheet sheet = *(struct sheet *)context;
 
-    put_joined(sheet, "f1.", name, tally_f1(tally), SCORE_DECIMALS, "");
-    put_joined(sheet, "precision.", name, tally_precision(tally), SCORE_DECIMALS, "");
-    put_joined(sheet, "recall.", name, tally_recall(tally), SCORE_DECIMALS, "");
+    put_joined(sheet, "f1.", name, tally_f1(tally), SHEET_DECIMALS, "");
+    put_joined(sheet, "precision.", name, tally_precision(tally), SHEET_DECIMALS, "");
+    put_joined(sheet, "recall.", name, tally_recall(tally), SHEET_DECIMALS, "");
     put_joined(sheet, "rows.", name, tally->labelled, 0, "");
 }
 

@@ -79,16 +79,16 @@ static bool refuse_mixture(const struct answers *answers, size_t which, struct e
     struct span cell = names_get(&question->classes, of_label ? answer->label : answer->prediction);
 
     if (!of_label)
-        return error_at(err, answers->name, row + 2,
+        return error_at(err, answers->name, answers_line(answers, row),
                         "prediction%s \"%.*s\" is not 1 or 0, as the labels are; correct it, or "
                         "predict again",
                         question->suffix, SPAN_QUOTED(cell));
     if (evidence.odd_prediction == SIZE_MAX)
-        return error_at(err, answers->name, row + 2,
+        return error_at(err, answers->name, answers_line(answers, row),
                         "label%s \"%.*s\" is not 1, 0 or empty, as the predictions are; name the "
                         "values that mean 1 with normalize --positive",
                         question->suffix, SPAN_QUOTED(cell));
-    return error_at(err, answers->name, row + 2,
+    return error_at(err, answers->name, answers_line(answers, row),
                     "label%s \"%.*s\" is never predicted, nor is any other label; name the classes "
                     "as they were named in training",
                     question->suffix, SPAN_QUOTED(cell));
@@ -166,7 +166,7 @@ static bool check_spellings(const struct answers *answers, size_t which, struct 
 
         if (label != NO_CLASS && !is_predicted[label] && predicted_as[spelling_of[label]] != 0)
             ok = error_at(
-                err, answers->name, row + 2,
+                err, answers->name, answers_line(answers, row),
                 "label%s \"%.*s\" is spelt unlike the prediction \"%.*s\"; write each class "
                 "in one way",
                 question->suffix, SPAN_QUOTED(names_get(classes, label)),

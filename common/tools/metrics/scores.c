@@ -208,3 +208,17 @@ struct levels question_levels(const struct answers *answers, size_t which)
     }
     return histogram_levels(&ranks, rows);
 }
+
+size_t *question_confusions(const struct answers *answers, size_t which)
+{
+    size_t nclasses = answers->questions[which].classes.count;
+    size_t *counts = allocate(nclasses * nclasses, sizeof *counts);
+
+    for (size_t row = 0; row < answers->nrows; row++) {
+        const struct answer *answer = &answers_row(answers, row)[which];
+
+        if (answer_is_scored(answer))
+            counts[answer->label * nclasses + answer->prediction]++;
+    }
+    return counts;
+}

@@ -4,8 +4,8 @@
 
 #include "common/learning/core/metric.h"
 #include "common/tools/metrics/answers.h"
-#include "common/tools/metrics/confusion.h"
 #include "common/tools/metrics/histogram.h"
+#include "common/tools/metrics/ratio.h"
 
 /* What is being scored: one question, or several labels together. */
 struct focus {
@@ -78,5 +78,8 @@ static inline double tally_recall(const struct class_tally *tally)
 /* The ranks of a binary question's rows, by their label. With classes, they are by whether the
  * prediction was right. The caller frees the items. */
 struct levels question_levels(const struct answers *answers, size_t which);
+
+/* Rows, at [label * classes + prediction]. The caller frees them. */
+size_t *question_confusions(const struct answers *answers, size_t which);
 
 #endif

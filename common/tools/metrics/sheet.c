@@ -24,7 +24,7 @@ void sheet_number(struct sheet sheet, const char *name, double value, int decima
 
 void sheet_score(struct sheet sheet, const char *name, double value, const char *meaning)
 {
-    sheet_number(sheet, name, value, SCORE_DECIMALS, meaning);
+    sheet_number(sheet, name, value, SHEET_DECIMALS, meaning);
 }
 
 void sheet_gap(struct sheet sheet)
@@ -44,7 +44,7 @@ void grid_number(struct grid *grid, double value, int decimals)
 
 void grid_score(struct grid *grid, double value)
 {
-    grid_number(grid, value, SCORE_DECIMALS);
+    grid_number(grid, value, SHEET_DECIMALS);
 }
 
 void grid_count(struct grid *grid, double count)

@@ -4,7 +4,7 @@
 
 #include "common/base/buffer.h"
 
-enum { SCORE_DECIMALS = 4 };
+enum { SHEET_DECIMALS = 4 };
 
 struct sheet {
     struct buffer *out;

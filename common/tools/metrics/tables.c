@@ -74,15 +74,9 @@ void table_of_classes(struct sheet sheet, const struct answers *answers, bool wi
 void table_of_confusions(struct sheet sheet, const struct focus *focus)
 {
     const struct names *classes = &focus_question(focus)->classes;
-    size_t nclasses = classes->count, *counts = allocate(nclasses * nclasses, sizeof *counts);
+    size_t nclasses = classes->count, *counts = question_confusions(focus->answers, focus->first);
     struct grid grid = {0};
 
-    for (size_t row = 0; row < focus->answers->nrows; row++) {
-        const struct answer *answer = &answers_row(focus->answers, row)[focus->first];
-
-        if (answer_is_scored(answer))
-            counts[answer->label * nclasses + answer->prediction]++;
-    }
     grid_text(&grid, sheet.aligned ? "label \\ prediction" : "label");
     for (uint32_t prediction = 0; prediction < nclasses; prediction++)
         grid_text(&grid, names_get(classes, prediction).data);

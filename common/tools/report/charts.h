@@ -1,23 +1,19 @@
-/* The report's figures, as inline SVG and tables. Each has a size that no input can raise. */
+/* The report's charts. Each writes its own section, of a size that no input can raise. */
 #ifndef COMMON_TOOLS_REPORT_CHARTS_H
 #define COMMON_TOOLS_REPORT_CHARTS_H
 
+#include "common/base/error.h"
 #include "common/tools/metrics/curve.h"
-#include "common/tools/metrics/predictions.h"
+#include "common/tools/report/page.h"
 
-enum { SPREAD_BINS = 20 };
+/* The precision and recall are those of the verdicts. */
+void chart_precision_recall(struct page page, const struct levels *levels, double precision,
+                            double recall);
 
-/* Posts by probability and verdict. */
-struct spread {
-    size_t posts[SPREAD_BINS][2];
-};
-
-void chart_confusion(struct buffer *page, const struct confusion *counts);
-void chart_precision_recall(struct buffer *page, const struct scoreboard *scoreboard);
-void chart_calibration(struct buffer *page, const struct reliability *reliability);
-void chart_spread(struct buffer *page, const struct spread *spread);
+/* With classes, a probability promises that the verdict is right. */
+void chart_calibration(struct page page, const struct levels *levels, bool binary);
 
 /* The top of a file that infogain wrote. */
-MUST_USE bool chart_gains(struct buffer *page, const char *path, struct error *err);
+MUST_USE bool chart_gains(struct page page, const char *path, struct error *err);
 
 #endif

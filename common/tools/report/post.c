@@ -2,175 +2,99 @@
 
 #include <math.h>
 
-#include "common/base/utf8.h"
+#include "common/base/memory.h"
 #include "common/formats/stream/escape.h"
-#include "common/formats/stream/verdict_reader.h"
-#include "common/language/post.h"
-#include "common/language/text/tokenize.h"
-#include "common/language/text/unicode.h"
-#include "common/tools/report/html.h"
 
-enum { TEXT_BYTES = 2000, NAME_BYTES = 80, MAX_REASONS = 6 };
+enum { LIST_BYTES = 4000 };
 
-/* Words that weigh less than this share of the strongest reason are listed but not marked. */
-static const double MARKED_SHARE = 0.4;
-static const double LEAST_WEIGHT = 0.005; /* less would read 0.00 */
+/* A little more of a name than is shown, so that the page knows to add an ellipsis. */
+static const size_t KEPT_BYTES[POST_FIELDS] = {
+    [POST_ID] = 4 * NAME_BYTES,     [POST_TEXT] = POST_TEXT_BYTES,
+    [POST_AUTHOR] = NAME_BYTES + 4, [POST_DATE] = NAME_BYTES + 4,
+    [POST_SPANS] = LIST_BYTES,      [POST_REASONS] = LIST_BYTES,
+    [POST_LABEL] = NAME_BYTES + 4,  [POST_PREDICTION] = NAME_BYTES + 4};
 
-struct reasons {
-    struct reason items[MAX_REASONS];
-    size_t count;
-};
-
-struct post_columns post_columns_find(const struct stream *in, const char *prefix)
+struct shown_post *post_copy(const struct subject *subject, size_t head, bool with_reasons)
 {
-    uint32_t raw = stream_column(in, "raw");
+    const struct result *result = &subject->verdicts.result;
+    size_t choices_size = subject->task->nheads * sizeof *result->choices;
+    size_t size = sizeof(struct shown_post) + choices_size;
+    struct buffer scratch[POST_FIELDS] = {{0}};
+    struct shown_post model = {
+        .row = subject->in->line_number - 1, .head = head, .note = result->note};
 
-    return (struct post_columns){{
-        [POST_ID] = stream_column(in, "id"),
-        [POST_TEXT] = raw != NO_COLUMN ? raw : stream_column(in, "text"),
-        [POST_NOTE] = prediction_column(in, prefix, "note"),
-        [POST_REASONS] = prediction_column(in, prefix, "reasons"),
-    }};
-}
-
-void post_read(struct shown_post *post, const struct stream *in, const struct post_columns *columns,
-               const struct prediction *prediction)
-{
-    struct buffer scratch = {0};
-
-    post->prediction = *prediction;
-    post->row = in->line_number - 1;
     for (int field = 0; field < POST_FIELDS; field++) {
-        uint32_t column = columns->fields[field];
-        struct span text = column != NO_COLUMN ? cell_text(in->cells[column], &scratch) : SPAN("");
+        bool wanted = field != POST_REASONS || with_reasons;
+        struct span text =
+            wanted ? cell_text(subject_cell(subject, head, field), &scratch[field]) : SPAN("");
 
-        /* One character more than is shown tells post_put that there was more. */
-        buffer_put(&post->fields[field], clip_text(text, TEXT_BYTES + 4));
+        model.fields[field] = clip_text(text, KEPT_BYTES[field]);
+        model.is_cut |= field == POST_TEXT && text.len > POST_TEXT_BYTES;
+        size += model.fields[field].len;
     }
-    buffer_free(&scratch);
-}
 
-/* "idiota=+0.42 lf.topics.food=-0.1 (rest)=+0.03", as svmpredict --explain writes it. */
-static struct reasons parse_reasons(struct span rest)
-{
-    struct reasons reasons = {0};
+    struct shown_post *post = allocate(1, size);
+    char *room = (char *)post->choices + choices_size;
 
-    while (reasons.count < MAX_REASONS && reason_take(&rest, &reasons.items[reasons.count]))
-        reasons.count += fabs(reasons.items[reasons.count].weight) >= LEAST_WEIGHT;
-    return reasons;
-}
-
-static const char *colour_of(bool aggressive)
-{
-    return aggressive ? "hot" : "cool";
-}
-
-/* A reason writes the spaces of "p u t o" as underscores, and without umustats is in lower case. */
-static bool starts_with_name(struct span text, struct span name)
-{
-    while (name.len > 0 && text.len > 0) {
-        struct rune typed = utf8_decode(text.data, span_end(text));
-        struct rune named = utf8_decode(name.data, span_end(name));
-
-        if (typed.len != named.len
-            || (named.code != typed.code
-                && named.code != (typed.code == ' ' ? '_' : character_lower(typed.code))))
-            return false;
-        text = span_after(text, typed.len);
-        name = span_after(name, named.len);
+    *post = model;
+    post->size = size;
+    memcpy(post->choices, result->choices, choices_size);
+    for (int field = 0; field < POST_FIELDS; field++) {
+        post->fields[field].data = memcpy(room, model.fields[field].data, model.fields[field].len);
+        room += model.fields[field].len;
+        buffer_free(&scratch[field]);
     }
-    return name.len == 0;
+    return post;
 }
 
-/* The strong reason, if any, that names whole tokens from this one on. */
-static const struct reason *reason_at(const struct reasons *reasons, const struct tokens *tokens,
-                                      size_t first)
+void post_put_rank(struct page page, const struct subject *subject, const struct shown_post *post)
 {
-    const struct token *token = &tokens->items[first], *last = &tokens->items[tokens->count - 1];
-    struct span rest = span_between(token->text.data, span_end(last->text));
-
-    for (size_t i = 0; i < reasons->count; i++) {
-        const struct reason *reason = &reasons->items[i];
-
-        if (fabs(reason->weight) < MARKED_SHARE * fabs(reasons->items[0].weight)
-            || !starts_with_name(rest, reason->name))
-            continue;
-        for (const struct token *end = token; end <= last; end++)
-            if (span_end(end->text) == rest.data + reason->name.len)
-                return reason;
-    }
-    return NULL;
-}
-
-static void put_marked_text(struct buffer *page, struct span text, const struct reasons *reasons)
-{
-    struct tokens tokens = {.most = POST_MAX_TOKENS};
-    const char *done = text.data;
-
-    tokenize(text, &tokens);
-    for (size_t i = 0; i < tokens.count; i++) {
-        const char *start = tokens.items[i].text.data;
-        const struct reason *reason = start >= done ? reason_at(reasons, &tokens, i) : NULL;
-
-        if (reason == NULL)
-            continue;
-        html_put_text(page, span_between(done, start));
-        done = start + reason->name.len;
-        buffer_printf(page, "<mark class=\"%s\">", colour_of(reason->weight > 0));
-        html_put_text(page, span_between(start, done));
-        buffer_puts(page, "</mark>");
-    }
-    html_put_text(page, span_between(done, span_end(text)));
-    tokens_free(&tokens);
-}
-
-static void put_detail(struct buffer *page, const char *before, struct span value)
-{
-    buffer_printf(page, "<span>%s<bdi>", before);
-    html_put_clipped(page, value, NAME_BYTES);
-    buffer_puts(page, "</bdi>");
-}
-
-static void put_details(struct buffer *page, const struct shown_post *post,
-                        const struct reasons *reasons)
-{
-    if (post->fields[POST_ID].len > 0)
-        put_detail(page, "id ", buffer_span(&post->fields[POST_ID]));
+    if (!isfinite(post->rank))
+        buffer_puts(page.out, "<b class=\"rank\">–</b>");
+    else if (subject_has_probability(subject, post->head)) /* rounding must not claim certainty */
+        buffer_printf(page.out, "<b class=\"rank\">%.1f%%</b>", fmin(100 * post->rank, 99.9));
     else
-        buffer_printf(page, "<span>row %zu", post->row);
-    buffer_puts(page, "</span>");
-    if (post->fields[POST_NOTE].len > 0) {
-        put_detail(page, "<b>note</b> ", buffer_span(&post->fields[POST_NOTE]));
-        buffer_puts(page, "</span>");
-    }
-    for (size_t i = 0; i < reasons->count; i++) {
-        const struct reason *reason = &reasons->items[i];
-
-        put_detail(page, "", reason->name);
-        buffer_printf(page, " <b class=\"%s\">%+.2f</b></span>", colour_of(reason->weight > 0),
-                      reason->weight);
-    }
+        buffer_printf(page.out, "<b class=\"rank\">%.3g</b>", post->rank);
 }
 
-void post_put(struct buffer *page, const struct shown_post *post, bool has_probability)
+static void put_field(struct page page, const char *before, struct span value, const char *after)
 {
-    struct reasons reasons = parse_reasons(buffer_span(&post->fields[POST_REASONS]));
-    struct span text = buffer_span(&post->fields[POST_TEXT]);
-
-    buffer_printf(page, "<li><b class=\"rank %s\">", colour_of(post->prediction.flagged));
-    if (has_probability) /* rounding must not claim certainty */
-        buffer_printf(page, "%.1f%%", fmin(100 * post->prediction.rank, 99.9));
-    else
-        buffer_printf(page, "%.3g", post->prediction.rank);
-    buffer_puts(page, "</b><div><p class=\"text\" lang=\"es\">");
-    put_marked_text(page, clip_text(text, TEXT_BYTES), &reasons);
-    buffer_printf(page, "%s</p><p class=\"why\">", text.len > TEXT_BYTES ? "…" : "");
-    put_details(page, post, &reasons);
-    buffer_puts(page, "</p></div></li>\n");
+    if (value.len == 0)
+        return;
+    buffer_puts(page.out, before);
+    page_put_clipped(page, value, NAME_BYTES);
+    buffer_puts(page.out, after);
 }
 
-void post_free(struct shown_post *post)
+/* "2026-12-01T10:02:11.5+00:00" is shown without its T, and to the minute. */
+static void put_date(struct page page, struct span date)
 {
-    for (int field = 0; field < POST_FIELDS; field++)
-        buffer_free(&post->fields[field]);
+    const size_t day = strlen("2026-12-01"), minute = strlen("10:02");
+
+    if (date.len <= day + minute || date.data[4] != '-' || date.data[day] != 'T') {
+        put_field(page, "<bdi>", date, "</bdi>");
+        return;
+    }
+    put_field(page, "<bdi title=\"", date, "\">");
+    put_field(page, "", (struct span){date.data, day}, " ");
+    put_field(page, "", (struct span){date.data + day + 1, minute}, "</bdi>");
+}
+
+void post_put_source(struct page page, const struct shown_post *post)
+{
+    static const char *const notes[NNOTES] = {
+        [NOTE_EMPTY] = "{empty|vacío}",
+        [NOTE_NOT_SPANISH] = "{may not be Spanish|quizá no es español}",
+        [NOTE_ERROR] = "{unreadable: no verdict|ilegible: sin veredicto}"};
+
+    put_field(page, "<bdi class=\"author\">", post->fields[POST_AUTHOR], "</bdi>");
+    put_date(page, post->fields[POST_DATE]);
+    put_field(page, "<bdi>id ", post->fields[POST_ID], "</bdi>");
+    if (post->fields[POST_ID].len == 0)
+        page_say(page, "<span>{row|fila} %zu</span>", post->row);
+    if (notes[post->note] != NULL)
+        page_say(page, "<em>%s</em>", notes[post->note]);
+    if (post->is_cut)
+        page_say(page,
+                 "<em>{too long: only its start is here|muy largo: solo está el inicio}</em>");
 }

@@ -1,32 +1,31 @@
-/* One post as the report shows it: its probability, its text with the words that moved the
- * verdict marked, and its reasons. */
+/* A post that the report has kept, and the parts of its entry in a list. */
 #ifndef COMMON_TOOLS_REPORT_POST_H
 #define COMMON_TOOLS_REPORT_POST_H
 
-#include "common/tools/metrics/predictions.h"
+#include "common/tools/report/subject.h"
 
-enum post_field { POST_ID, POST_TEXT, POST_NOTE, POST_REASONS, POST_FIELDS };
+/* More than chats and forums allow. */
+enum { POST_TEXT_BYTES = 100000 };
 
-/* Any of them may be NO_COLUMN. */
-struct post_columns {
-    uint32_t fields[POST_FIELDS];
-};
-
+/* It takes one allocation, of `size` bytes, which free() releases. */
 struct shown_post {
-    struct prediction prediction;
-    size_t row;
-    struct buffer fields[POST_FIELDS]; /* unescaped, and only as much as can be shown */
+    size_t size, row;
+    size_t head; /* that its label and its reasons belong to */
+    double rank; /* not finite if it has none */
+    enum note note;
+    bool flagged;
+    bool is_cut;                     /* at POST_TEXT_BYTES */
+    struct span fields[POST_FIELDS]; /* unescaped */
+    uint32_t choices[];              /* by head */
 };
 
-struct post_columns post_columns_find(const struct stream *in, const char *prefix);
+/* Copies the current row. The caller sets the rank, and whether it is flagged. */
+struct shown_post *post_copy(const struct subject *subject, size_t head, bool with_reasons);
 
-/* Copies the current row into a zeroed post. */
-void post_read(struct shown_post *post, const struct stream *in, const struct post_columns *columns,
-               const struct prediction *prediction);
+/* A probability as a percentage, and a score as it is. */
+void post_put_rank(struct page page, const struct subject *subject, const struct shown_post *post);
 
-/* Appends an <li>. */
-void post_put(struct buffer *page, const struct shown_post *post, bool has_probability);
-
-void post_free(struct shown_post *post);
+/* The author, the date, the id and any note, for <p class="about">. */
+void post_put_source(struct page page, const struct shown_post *post);
 
 #endif
