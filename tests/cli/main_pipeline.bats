@@ -9,7 +9,7 @@ everything() {
     svmpredict --explain --threshold 0.4 "$1/model" <"$1/rows" >"$1/verdicts"
     evaluate "$1/verdicts" >"$1/scores"
     infogain "$1/rows" >"$1/gains"
-    report --infogain "$1/gains" "$1/verdicts" >"$1/page"
+    report --language en --infogain "$1/gains" "$1/verdicts" >"$1/page"
     tsvexport --to libsvm "$1/rows" >"$1/libsvm"
     command -v nntrain || return 0
     nntrain --arch cnn --vectors "$ROOT/pipelines/sample.vec" --epochs 1 "$1/network" <"$1/rows"
