@@ -136,11 +136,12 @@ score() {
 }
 
 @test "totals for each author and day count the posts that are left out" {
-    rows 'Autor|date|raw|prediction' 'Ana|2026-12-10T09:00:00Z|a|0' 'Beto|2026-12-02 10:00|b|1' \
-        'Beto|Thu Dec 10 10:02:11 +0000 2026|c|1' 'Ana|9/12/26, 8:00|d|1' 'Ana|10/12/26|e|0' '|10:00:11|f|0' |
-        report --top 1 >page
-    says page 'posts Beto 2 2 Ana 1 3 Posts without an author: 1.'
-    says page 'posts 2026-12-02 1 1 2026-12-10 1 2 9/12/26 1 1 10/12/26 0 1 Posts without a day: 1.'
+    rows 'Autor|date|raw|prediction' 'Ana|2026-12-10T09:00:00Z|a|0' 'Toño|2026-12-02 10:00|b|1' \
+        $'Ton\xcc\x83o|Thu Dec 10 10:02:11 +0000 2026|c|1' ' Ana |9/12/26, 8:00 p.m.|d|1' \
+        'Ana|10 dic 2026|e|0' '|10:00:11|f|0' | report --top 1 >page
+    says page 'posts Toño 2 2 Ana 1 3 Posts without an author: 1.'
+    says page 'posts 2026-12-02 1 1 2026-12-10 1 2 9/12/26 1 1 10 dic 2026 0 1 Posts without a known day: 1.'
+    says <(rows 'date|prediction' '46357|1' | report) 'Posts without a known day: 1.'
 }
 
 @test "authors past the limits are accounted for" {

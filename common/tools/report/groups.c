@@ -3,42 +3,39 @@
 #include <time.h>
 
 #include "common/base/memory.h"
+#include "common/base/number.h"
 
-/* The length of three numbers parted by the same mark, or 0. Which is the month is left open. */
-static size_t numeric_day(struct span date)
+enum { LONGEST_DAY = 48 };
+
+/* What comes before the hour, without the comma, space or T between them. */
+static struct span without_time(struct span date)
 {
-    size_t at = 0;
-    char mark = '\0';
+    struct span rest = date, day = span_cut(&rest, ':');
 
-    for (int part = 0; part < 3; part++) {
-        size_t start = at;
-
-        while (at < date.len && is_ascii_digit(date.data[at]))
-            at++;
-        if (at == start || at - start > 4)
-            return 0;
-        if (part == 2)
-            break;
-        if (at == date.len || strchr("-/.", date.data[at]) == NULL
-            || (part == 1 && date.data[at] != mark))
-            return 0;
-        mark = date.data[at++];
-    }
-    return at;
+    if (day.len == date.len)
+        return day;
+    while (day.len > 0 && is_ascii_digit(day.data[day.len - 1]))
+        day.len--;
+    while (span_ends(day, " ") || span_ends(day, ",") || span_ends(day, "T"))
+        day.len--;
+    return day;
 }
 
 struct span day_of(struct span date, struct figure *room)
 {
+    struct span day = without_time(span_trim(clip_text(date, NAME_BYTES)));
     struct tm time = {0};
-    size_t len = numeric_day(date);
+    double number;
 
-    if (len > 0 || date.len == 0)
-        return (struct span){date.data, len};
+    if (day.len == 0 || day.len > LONGEST_DAY || parse_number(day, &number))
+        return SPAN("");
+    if (!is_ascii_letter(day.data[0]))
+        return day;
+    /* X puts the year after the time: "Tue Dec 01 10:02:11 +0000 2026". */
     *room = figure_of("%.*s", SPAN_QUOTED(date));
-    /* As X writes it: "Tue Dec 01 10:02:11 +0000 2026". */
-    if (strptime(room->text, "%a %b %d %T %z %Y", &time) != NULL)
-        len = strftime(room->text, sizeof room->text, "%F", &time);
-    return (struct span){room->text, len};
+    if (strptime(room->text, "%a %b %d %T %z %Y", &time) == NULL)
+        return day;
+    return (struct span){room->text, strftime(room->text, sizeof room->text, "%F", &time)};
 }
 
 void groups_add(struct groups *groups, struct span name, bool flagged)
@@ -49,7 +46,6 @@ void groups_add(struct groups *groups, struct span name, bool flagged)
         groups->unnamed++;
         return;
     }
-    name = clip_text(name, NAME_BYTES + 4);
 
     uint32_t number =
         known < MAX_GROUPS ? names_add(&groups->names, name) : names_find(&groups->names, name);
@@ -119,10 +115,14 @@ static void put_omission(struct page page, const char *what, size_t count)
 void groups_put(struct page page, struct groups *groups, bool with_flags)
 {
     bool days = groups->grouping == BY_DAY;
+    const char *unnamed = days ? "{Posts without a known day|Mensajes sin día conocido}"
+                               : "{Posts without an author|Mensajes sin autor}";
     size_t count = groups->names.count, shown = count < GROUPS_SHOWN ? count : GROUPS_SHOWN;
 
-    if (count == 0)
+    if (count == 0) {
+        put_omission(page, unnamed, groups->unnamed);
         return;
+    }
     qsort(groups->items, count, sizeof *groups->items, most_flagged_first);
 
     size_t most = with_flags ? groups->items[0].flagged : groups->items[0].posts;
@@ -140,10 +140,7 @@ void groups_put(struct page page, struct groups *groups, bool with_flags)
                  days ? "{Quieter days, not listed|Días más tranquilos, sin listar}"
                       : "{Quieter authors, not listed|Autores más tranquilos, sin listar}",
                  count - shown);
-    put_omission(page,
-                 days ? "{Posts without a day|Mensajes sin día}"
-                      : "{Posts without an author|Mensajes sin autor}",
-                 groups->unnamed);
+    put_omission(page, unnamed, groups->unnamed);
     put_omission(page,
                  "{Posts not counted, past the limit of names|Mensajes sin contar, por el límite "
                  "de nombres}",

@@ -22,11 +22,11 @@ struct groups {
     size_t uncounted; /* posts whose group came after MAX_GROUPS others */
 };
 
-/* The day as the date has it, such as "2026-12-01" or "1/12/26". It is empty if the date has none,
- * and may be kept in `room`. */
+/* The date without its time, such as "2026-12-01" or "1/12/26". It is empty if that leaves nothing
+ * or a bare number, and may be kept in `room`. */
 struct span day_of(struct span date, struct figure *room);
 
-/* `name` is unescaped. */
+/* `name` is as subject_text gives it. */
 void groups_add(struct groups *groups, struct span name, bool flagged);
 
 /* Writes a table of the groups with most flags, if there are any groups. It reorders them, so

@@ -3,16 +3,6 @@
 #include <math.h>
 
 #include "common/base/memory.h"
-#include "common/formats/stream/escape.h"
-
-enum { LIST_BYTES = 4000 };
-
-/* A little more of a name than is shown, so that the page knows to add an ellipsis. */
-static const size_t KEPT_BYTES[POST_FIELDS] = {
-    [POST_ID] = 4 * NAME_BYTES,     [POST_TEXT] = POST_TEXT_BYTES,
-    [POST_AUTHOR] = NAME_BYTES + 4, [POST_DATE] = NAME_BYTES + 4,
-    [POST_SPANS] = LIST_BYTES,      [POST_REASONS] = LIST_BYTES,
-    [POST_LABEL] = NAME_BYTES + 4,  [POST_PREDICTION] = NAME_BYTES + 4};
 
 struct shown_post *post_copy(const struct subject *subject, size_t head, bool with_reasons)
 {
@@ -25,11 +15,9 @@ struct shown_post *post_copy(const struct subject *subject, size_t head, bool wi
 
     for (int field = 0; field < POST_FIELDS; field++) {
         bool wanted = field != POST_REASONS || with_reasons;
-        struct span text =
-            wanted ? cell_text(subject_cell(subject, head, field), &scratch[field]) : SPAN("");
 
-        model.fields[field] = clip_text(text, KEPT_BYTES[field]);
-        model.is_cut |= field == POST_TEXT && text.len > POST_TEXT_BYTES;
+        model.fields[field] =
+            wanted ? subject_text(subject, head, field, &scratch[field]) : SPAN("");
         size += model.fields[field].len;
     }
 
@@ -38,6 +26,7 @@ struct shown_post *post_copy(const struct subject *subject, size_t head, bool wi
 
     *post = model;
     post->size = size;
+    post->is_cut = post->fields[POST_TEXT].len > POST_TEXT_BYTES;
     memcpy(post->choices, result->choices, choices_size);
     for (int field = 0; field < POST_FIELDS; field++) {
         post->fields[field].data = memcpy(room, model.fields[field].data, model.fields[field].len);

@@ -4,9 +4,6 @@
 
 #include "common/tools/report/subject.h"
 
-/* More than chats and forums allow. */
-enum { POST_TEXT_BYTES = 100000 };
-
 /* It takes one allocation, of `size` bytes, which free() releases. */
 struct shown_post {
     size_t size, row;

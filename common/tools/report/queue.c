@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "common/base/memory.h"
-#include "common/formats/stream/escape.h"
 #include "common/tools/metrics/ratio.h"
 #include "common/tools/report/assets.h"
 #include "common/tools/report/choices.h"
@@ -58,9 +57,12 @@ static void count_row(struct queue *queue, bool flagged)
 
     queue->flagged += flagged;
     queue->noted += verdicts->result.note != NOTE_NONE;
-    groups_add(&queue->authors, cell_text(subject_cell(subject, 0, POST_AUTHOR), &queue->scratch),
-               flagged);
-    groups_add(&queue->days, day_of(subject_cell(subject, 0, POST_DATE), &room), flagged);
+    if (subject_has(subject, POST_AUTHOR))
+        groups_add(&queue->authors, subject_text(subject, 0, POST_AUTHOR, &queue->scratch),
+                   flagged);
+    if (subject_has(subject, POST_DATE))
+        groups_add(&queue->days,
+                   day_of(subject_text(subject, 0, POST_DATE, &queue->scratch), &room), flagged);
     for (size_t h = 0; verdicts->has_verdict && h < subject->task->nheads; h++)
         queue->answers[head_output(&subject->task->heads[h], verdicts->choices[h])] +=
             answer_has_tag(&subject->task->heads[h], verdicts->choices[h]);

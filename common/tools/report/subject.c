@@ -3,6 +3,9 @@
 #include <strings.h>
 
 #include "common/base/memory.h"
+#include "common/base/utf8.h"
+#include "common/formats/stream/escape.h"
+#include "common/language/text/unicode.h"
 #include "common/tools/metrics/answers.h"
 
 /* The ready models' categories, worst first. style.css has a colour for each, and a few more. */
@@ -92,6 +95,37 @@ struct span subject_cell(const struct subject *subject, size_t head, enum post_f
     uint32_t column = subject->columns[head][field];
 
     return column != NO_COLUMN ? subject->in->cells[column] : SPAN("");
+}
+
+/* One person's name may come with its accents in either form. It may be in `scratch`. */
+static struct span composed(struct span name, struct buffer *scratch)
+{
+    struct buffer tidy = {0};
+
+    if (utf8_length(name) == name.len || utf8_valid_prefix(name) < name.len)
+        return name;
+    buffer_put(&tidy, name);
+    compose_from(&tidy, 0);
+    buffer_free(scratch);
+    *scratch = tidy;
+    return buffer_span(scratch);
+}
+
+struct span subject_text(const struct subject *subject, size_t head, enum post_field field,
+                         struct buffer *scratch)
+{
+    /* One character more than is shown tells the page that there was more. */
+    enum { LIST_BYTES = 4000, MORE = 4 };
+    static const size_t limits[POST_FIELDS] = {[POST_ID] = LIST_BYTES,
+                                               [POST_TEXT] = POST_TEXT_BYTES,
+                                               [POST_SPANS] = LIST_BYTES,
+                                               [POST_REASONS] = LIST_BYTES};
+    struct span text = cell_text(subject_cell(subject, head, field), scratch);
+
+    if (limits[field] > 0)
+        return clip_text(text, limits[field] + MORE);
+    text = clip_text(span_trim(text), NAME_BYTES + MORE);
+    return field == POST_AUTHOR ? composed(text, scratch) : text;
 }
 
 bool subject_flags(const struct subject *subject)

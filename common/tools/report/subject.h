@@ -6,6 +6,9 @@
 #include "common/formats/stream/verdict_reader.h"
 #include "common/tools/report/page.h"
 
+/* More than chats and forums allow. */
+enum { POST_TEXT_BYTES = 100000 };
+
 enum post_field {
     POST_ID,
     POST_TEXT,
@@ -34,6 +37,10 @@ void subject_close(struct subject *subject);
 
 /* The current row's cell, which is empty if there is no such column. */
 struct span subject_cell(const struct subject *subject, size_t head, enum post_field field);
+
+/* The same unescaped, into `scratch` if need be, and cut to what a page can use. */
+struct span subject_text(const struct subject *subject, size_t head, enum post_field field,
+                         struct buffer *scratch);
 
 static inline bool subject_has(const struct subject *subject, enum post_field field)
 {
