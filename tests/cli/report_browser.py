@@ -32,6 +32,7 @@ class Reviewer:
     def __init__(self, page: Path) -> None:
         self.folder = page.parent
         self.browser = open_browser(self.folder)
+        self.seconds = 0.0
 
     def find(self, selector: str) -> WebElement:
         return self.browser.find_element(By.CSS_SELECTOR, selector)
@@ -66,6 +67,15 @@ class Reviewer:
     def save(self, name: str) -> None:
         self.click("#save")
         WebDriverWait(self.browser, 20, 0.05).until(lambda _: (self.folder / name).exists())
+
+    def time(self, name: str) -> None:
+        """Prints the CPU time of the page's main thread since the last call, drawing included."""
+        self.browser.execute_cdp_cmd("Performance.enable", {})
+        self.browser.execute_async_script("requestAnimationFrame(() => setTimeout(arguments[0]))")
+        metrics = self.browser.execute_cdp_cmd("Performance.getMetrics", {})["metrics"]
+        before = self.seconds
+        self.seconds = next(each["value"] for each in metrics if each["name"] == "ThreadTime")
+        print(f"{name}: {1000 * (self.seconds - before):.0f} ms")
 
     def show(self, selector: str) -> None:
         """Prints on one line what can be seen of each element."""
