@@ -167,9 +167,16 @@ function foldPassages(text) {
   }
 }
 
+// A post of many lines scrolls in its own box, and could hide its first mark below the edge.
+function scrollToMark(text) {
+  const top = text.querySelector("mark")?.offsetTop;
+  if (top > text.clientHeight / 2) text.scrollTop = top - text.clientHeight / 2;
+}
+
 function drawMore() {
   const shown = list.children.length;
-  for (const post of matches.slice(shown, shown + POSTS_AT_A_TIME)) {
+  const added = matches.slice(shown, shown + POSTS_AT_A_TIME);
+  for (const post of added) {
     if (!post.item.hasAttribute("tabindex")) {
       post.item.tabIndex = -1;
       foldPassages(post.item.querySelector(".text"));
@@ -178,6 +185,7 @@ function drawMore() {
     drawMark(post);
     list.append(post.item);
   }
+  for (const { item } of added) scrollToMark(item.querySelector(".text"));
   byId("more").hidden = list.children.length === matches.length;
 }
 
