@@ -18,7 +18,7 @@ class Error(Structure):
 
 
 class Options(Structure):
-    _fields_ = [("model", c_char_p), ("lexicons", c_char_p), ("fast", c_bool)]
+    _fields_ = [("model", c_char_p), ("lexicons", c_char_p), ("rules", c_char_p), ("fast", c_bool)]
 
 
 class Answer(Structure):
@@ -33,7 +33,13 @@ class Answer(Structure):
 
 
 class Result(Structure):
-    _fields_ = [("answers", POINTER(Answer)), ("note", c_char_p)]
+    _fields_ = [
+        ("answers", POINTER(Answer)),
+        ("note", c_char_p),
+        ("severity", c_double),
+        ("spans", c_void_p),
+        ("nspans", c_size_t),
+    ]
 
 
 def load_library() -> ctypes.CDLL:

@@ -26,6 +26,8 @@ int main(int argc, char **argv)
         {"model", "FILE", "use a model of your own", .text = &wanted.model},
         {"lexicons", "DIR", "add or override word lists, as umustats does",
          .list = &wanted.extractor.directories},
+        {"rules", "FILE", "phrases that are always flagged, or never count",
+         .text = &wanted.extractor.rules},
         EXPLAIN_OPTION_SPECS(verdicts),
         VERDICT_OPTION_SPECS(verdicts),
         THREADS_OPTION_SPEC(wanted.extractor.nthreads),

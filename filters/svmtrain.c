@@ -5,10 +5,14 @@ static void check_usage(const struct svm_options *options)
 {
     if (options->inner_folds == 1)
         program_misused("--inner-folds takes 0, or 2 and up");
+    if (options->worst_part && (options->no_ngrams || options->no_passages))
+        program_misused("--worst-part needs n-grams and passages; give one option or the other");
     if (options->base != NULL
-        && (options->selection.exclude.count > 0 || options->ignore_mentions
-            || options->ignore_identities || options->scaling != SCALING_GENTLE))
-        program_misused("--base decides what is read and how it is scaled; leave out --exclude, "
+        && (options->selection.exclude.count + options->selection.select.count > 0
+            || options->worst_part || options->ignore_mentions || options->ignore_identities
+            || options->scaling != SCALING_GENTLE))
+        program_misused("--base decides what is read and how it is scaled; leave out --select, "
+                        "--exclude, --worst-part, "
                         "--ignore-mentions, --ignore-identities and --scaling");
 }
 
@@ -32,7 +36,7 @@ int main(int argc, char **argv)
 {
     struct svm_options options = SVM_DEFAULTS;
     struct training_options training = TRAINING_DEFAULTS;
-    const char *kinds = NULL;
+    const char *kinds = NULL, *metric = NULL;
     const struct option_spec specs[] = {
         TRAINING_OPTION_SPECS(training),
         {"explain", NULL, "add the reasons to out-of-fold predictions",
@@ -43,8 +47,10 @@ int main(int argc, char **argv)
         {"max-ngrams", "N", "n-grams to keep in the model (default: 250000)",
          .count = &options.max_ngrams, .min = 1, .max = 1e8},
         {"no-passages", NULL, "judge long posts only as a whole", .flag = &options.no_passages},
-        {"exclude", "PATTERN", "leave out the features that match; may be repeated",
-         .list = &options.selection.exclude},
+        {"worst-part", NULL, "judge every post by its worst part", .flag = &options.worst_part},
+        {"select", "PATTERNS", "learn only from these features, such as 'feelings,emb'",
+         .list = &options.selection.select},
+        {"exclude", "PATTERNS", "leave out these features", .list = &options.selection.exclude},
         {"ignore-mentions", NULL, "make no n-grams of mentions and links",
          .flag = &options.ignore_mentions},
         {"ignore-identities", NULL, "read all neutral words for groups as one word",
@@ -59,6 +65,7 @@ int main(int argc, char **argv)
          .choice = &options.class_weight},
         {"calibration", CALIBRATION_CHOICES, "of probability and threshold (default: platt)",
          .choice = &options.calibration},
+        {"metric", METRIC_CHOICES, "to tune thresholds for (default: macro-f1)", .text = &metric},
         {"inner-folds", "K", "to choose cost and calibration on, or 0 (default: 5)",
          .count = &options.inner_folds, .min = 0, .max = 20},
         {"verbose", NULL, "report each cost tried, and the objective", .flag = &options.verbose},
@@ -77,6 +84,9 @@ int main(int argc, char **argv)
     check_usage(&options);
     options.seed = training.seed;
     options.threshold = training.verdicts.classifier.threshold;
+    options.names_patterns = kinds != NULL;
+    if (!metric_parse(metric, &options.metric, &err))
+        program_misused("%s", err.message);
     if (kinds != NULL)
         options.unused_patterns = patterns_not_among(kinds);
 

@@ -34,6 +34,7 @@ struct bronca_error {
 struct bronca_options {
     const char *model;    /* the path of a model made by svmtrain or nntrain */
     const char *lexicons; /* a folder of further word lists, as for umustats --lexicons */
+    const char *rules;    /* a file of phrases that decide, as in bronca-rules(5) */
     bool fast;            /* without a path: the linear ready model alone */
 };
 
@@ -57,9 +58,12 @@ const char *bronca_head_name(const struct bronca_model *model, size_t head);
 size_t bronca_class_count(const struct bronca_model *model, size_t head);
 const char *bronca_class_name(const struct bronca_model *model, size_t head, size_t number);
 
-enum { BRONCA_EXPLAIN = 1 /* give reasons too */ };
+enum {
+    BRONCA_EXPLAIN = 1, /* give reasons and spans */
+    BRONCA_SPANS = 2,   /* give spans alone, which costs little except on flagged posts */
+};
 
-/* Never NULL. `flags` is 0 or BRONCA_EXPLAIN. */
+/* Never NULL. `flags` is 0 or one of those. */
 struct bronca_context *bronca_context_open(const struct bronca_model *model, unsigned flags);
 
 /* Accepts NULL. */
@@ -86,9 +90,20 @@ struct bronca_answer {
     size_t nreasons;
 };
 
+/* The words behind a category. */
+struct bronca_span {
+    size_t start, end; /* in bytes of the text, the end excluded */
+    size_t head;
+};
+
 struct bronca_result {
     const struct bronca_answer *answers; /* one for each head */
     const char *note;                    /* "", or why the verdict means little: "empty"... */
+
+    /* With the ready models, or one that has their heads; otherwise 0. */
+    double severity;                 /* from 0 to 1, to sort a queue by */
+    const struct bronca_span *spans; /* by their starts; those of different heads may overlap */
+    size_t nspans;
 };
 
 /* The result for texts[number], which lasts until the context next classifies or is closed. NULL

@@ -1,8 +1,9 @@
 #include "common/bytes/output.h"
 
 #include <fcntl.h>
-#include <stdio.h>
+#include <poll.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "common/base/file.h"
@@ -41,11 +42,28 @@ static bool write_guarded(int fd, struct span text)
     return ok;
 }
 
+static bool write_both(int fd, struct span first, struct span second)
+{
+    struct iovec parts[] = {{(void *)first.data, first.len}, {(void *)second.data, second.len}};
+    ssize_t result = first.len + second.len > 0 ? writev(fd, parts, 2) : 0;
+    size_t done = result > 0 ? (size_t)result : 0, of_first = done < first.len ? done : first.len;
+
+    /* These two finish a short write, and meet again whatever made one fail. */
+    return write_fully(fd, span_after(first, of_first))
+        && write_fully(fd, span_after(second, done - of_first));
+}
+
 bool output_write(struct output *out, struct span records, bool idle, struct error *err)
 {
+    struct span owed = {"\n", out->unsettled};
+
+    if (records.len == 0 && !idle)
+        return true;
+    out->unsettled = !idle && !out->guarded && span_ends(records, "\n");
     if (out->outlet != NULL)
         return out->outlet->take(out->outlet, records, idle, err);
-    return (out->guarded ? write_guarded : write_fully)(out->fd, records)
+    records.len -= out->unsettled;
+    return (out->guarded ? write_guarded(out->fd, records) : write_both(out->fd, owed, records))
         || error_errno(err, out->name, "write");
 }
 
@@ -90,10 +108,20 @@ bool output_finish(struct output *out, struct error *err)
 void output_abandon(struct output *out, const char *program)
 {
     struct error second_failure = {0};
+
+    if (output_flush(out, &second_failure))
+        output_mark_failure(out->fd, program);
+    release(out);
+}
+
+void output_mark_failure(int fd, const char *program)
+{
+    enum { MILLISECONDS = 1000 }; /* a reader that has stalled must not keep us alive */
     struct stat status;
 
-    if (output_flush(out, &second_failure) && fstat(out->fd, &status) == 0
-        && (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)))
-        dprintf(out->fd, "\\!%s", program);
-    release(out);
+    if (fstat(fd, &status) == 0
+        && (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)
+            || (S_ISREG(status.st_mode) && status.st_size > 0 && !(fcntl(fd, F_GETFL) & O_APPEND)))
+        && poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, MILLISECONDS) > 0)
+        write_both(fd, SPAN("\\!"), span_of(program));
 }

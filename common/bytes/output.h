@@ -1,5 +1,8 @@
 /* Buffered output that is written a whole record at a time. Append a record to `pending` with
- * the buffer functions, then call output_end_row or output_commit. */
+ * the buffer functions, then call output_end_row or output_commit.
+ *
+ * While more is on its way, the last newline of each block is held back. So if the process is
+ * killed, its output ends inside a row, and the next filter does not take it for complete. */
 #ifndef COMMON_BYTES_OUTPUT_H
 #define COMMON_BYTES_OUTPUT_H
 
@@ -19,6 +22,7 @@ struct output {
     const char *name;
     struct buffer pending;
     size_t committed; /* how much of pending is whole records */
+    bool unsettled;   /* something is held back until the input is idle */
     bool guarded;     /* a terminal: control characters but tabs and line ends are shown as ? */
     struct outlet *outlet; /* NULL: records go to fd */
 };
@@ -53,8 +57,11 @@ MUST_USE static inline bool output_end_row(struct output *out, struct error *err
 /* Writes all that is pending, and frees the buffer. */
 MUST_USE bool output_finish(struct output *out, struct error *err);
 
-/* After a failure: writes the whole records, then, unless the output is a file or a terminal,
- * the unterminated line "\!program", which makes the next filter fail too. */
+/* After a failure: writes the whole records, then the mark. */
 void output_abandon(struct output *out, const char *program);
+
+/* Writes the unterminated line "\!program", which makes the next filter fail too; but not to a
+ * terminal, an empty file or one that is appended to. Safe in a signal's handler. */
+void output_mark_failure(int fd, const char *program);
 
 #endif

@@ -44,6 +44,14 @@ bool source_await(const struct source *source, int milliseconds)
     return poll(&(struct pollfd){.fd = source->fd, .events = POLLIN}, 1, milliseconds) > 0;
 }
 
+bool source_is_idle(const struct source *source)
+{
+    enum { MILLISECONDS = 1000 };
+
+    return !source_await(
+        source, source->rows_come_whole && source_unread(source).len > 0 ? MILLISECONDS : 0);
+}
+
 char *source_make_room(struct source *source, size_t room)
 {
     struct buffer *block = &source->block;
@@ -64,8 +72,10 @@ void source_filled_to(struct source *source, char *end)
 
 bool source_fill(struct source *source, struct error *err)
 {
-    if (source->tied != NULL && source->tied->committed > 0 && !source_await(source, 0)
-        && !output_flush(source->tied, err))
+    struct output *tied = source->tied;
+
+    if (tied != NULL && (tied->committed > 0 || tied->unsettled) && source_is_idle(source)
+        && !output_flush(tied, err))
         return false;
 
     char *room = source_make_room(source, READ_SIZE);

@@ -18,6 +18,7 @@ struct source {
     struct buffer block;
     size_t taken; /* the bytes of block before this are done with */
     bool ended;
+    bool rows_come_whole; /* so part of one promises more: see output.h */
 };
 
 /* NULL and "-" mean standard input. path is borrowed. */
@@ -38,6 +39,9 @@ MUST_USE bool source_fill(struct source *source, struct error *err);
 
 /* Waits that long at most, and returns whether source_fill would now return at once. */
 bool source_await(const struct source *source, int milliseconds);
+
+/* Whether no more is on its way: the moment to answer all that has come. */
+bool source_is_idle(const struct source *source);
 
 /* For a source whose bytes are made and not read, as by gunzip: write up to `room` of them where
  * the first says, and give the second their end. */

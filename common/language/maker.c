@@ -2,11 +2,14 @@
 
 #include "common/base/memory.h"
 #include "common/base/utf8.h"
+#include "common/language/origins.h"
 #include "common/language/text/clean.h"
 
 bool post_maker_check(const struct extractor *extractor, const struct needs *needs,
                       struct error *err)
 {
+    if (!origins_check(needs, &extractor->origins, err))
+        return false;
     for (uint32_t i = 0; i < needs->features.count; i++) {
         struct span name = names_get(&needs->features, i);
 

@@ -9,7 +9,8 @@ struct needs needs_copy(const struct needs *needs)
 {
     struct needs copy = *needs;
 
-    copy.features = (struct names){0};
+    copy.features = copy.origins = (struct names){0};
+    names_add_all(&copy.origins, &needs->origins);
     names_add_all(&copy.features, &needs->features);
     return copy;
 }
@@ -17,6 +18,7 @@ struct needs needs_copy(const struct needs *needs)
 void needs_free(struct needs *needs)
 {
     names_free(&needs->features);
+    names_free(&needs->origins);
 }
 
 /* How much of the text the token is, or 0. A token has _ for a space, and may be in lower case. */

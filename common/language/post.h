@@ -59,6 +59,7 @@ enum token_source {
 /* The parts of a post that its reader will use. Whoever makes posts may leave the rest empty. */
 struct needs {
     struct names features; /* a feature's number is that of its name here */
+    struct names origins;  /* what the analysis was made with: see origins.h */
     enum token_source tokens;
     bool grammar; /* an analysed token's lemma, tag and role */
     bool typed;

@@ -56,6 +56,7 @@ struct bronca_model *bronca_open(const struct bronca_options *options, struct br
     const struct engine_options wanted = {
         .model = given.model,
         .fast = given.fast,
+        .extractor.rules = given.rules,
         .extractor.directories = {(char **)&given.lexicons, given.lexicons != NULL},
     };
     struct bronca_model *model = allocate(1, sizeof *model);
@@ -108,6 +109,7 @@ struct bronca_context *bronca_context_open(const struct bronca_model *model, uns
     struct classifier_options options = CLASSIFIER_DEFAULTS;
 
     options.explain = (flags & BRONCA_EXPLAIN) != 0;
+    options.marks = (flags & BRONCA_SPANS) != 0;
     context->task = &model->engine.model->task;
     context->needs = classifier_needs(model->engine.model, &options);
     post_maker_open(&context->maker, model->engine.extractor, &context->needs);
@@ -142,7 +144,22 @@ static void keep_reasons(struct bronca_answer *answer, const struct explanation 
     answer->nreasons = explanation->nreasons;
 }
 
-static void keep_result(struct bronca_context *context, const struct result *result)
+static const struct bronca_span *keep_spans(const struct post *post, const struct result *result,
+                                            struct arena *arena)
+{
+    struct bronca_span *spans = arena_take(arena, result->nmarks * sizeof *spans);
+
+    for (size_t i = 0; i < result->nmarks; i++) {
+        size_t start = (size_t)(result->marks[i].text.data - post->raw.data);
+
+        spans[i] =
+            (struct bronca_span){start, start + result->marks[i].text.len, result->marks[i].head};
+    }
+    return spans;
+}
+
+static void keep_result(struct bronca_context *context, const struct post *post,
+                        const struct result *result)
 {
     const struct task *task = context->task;
     struct arena *arena = &context->contents;
@@ -161,7 +178,9 @@ static void keep_result(struct bronca_context *context, const struct result *res
         if (result->explanations != NULL)
             keep_reasons(&answers[h], &result->explanations[h], arena);
     }
-    context->results[context->count++] = (struct bronca_result){answers, NOTE_NAMES[result->note]};
+    context->results[context->count++] =
+        (struct bronca_result){answers, NOTE_NAMES[result->note], result->severity,
+                               keep_spans(post, result, arena), result->nmarks};
 }
 
 static struct span text_at(const char *const *texts, const size_t *lengths, size_t i)
@@ -213,7 +232,7 @@ bool bronca_classify(struct bronca_context *context, const char *const *texts,
         for (size_t k = 0; k < classifier->count; k++) {
             struct result result = classifier_result(classifier, k);
 
-            keep_result(context, &result);
+            keep_result(context, &classifier->posts[k], &result);
         }
     }
     return true;

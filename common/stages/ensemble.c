@@ -116,6 +116,16 @@ static uint32_t choose(const struct panel *panel, const struct head *head)
     return best;
 }
 
+static void moderate(const struct panel *panel, struct result *result)
+{
+    struct calibration alike[1 + NCATEGORIES];
+
+    for (size_t k = 0; k < COUNT_OF(alike); k++)
+        alike[k].threshold = panel->threshold;
+    moderation_agree(panel->choices, panel->probabilities, alike);
+    result->severity = moderation_severity(result, alike);
+}
+
 static bool decide(struct panel *panel, const struct stream *in, struct result *result,
                    struct error *err)
 {
@@ -142,6 +152,8 @@ static bool decide(struct panel *panel, const struct stream *in, struct result *
     }
     for (size_t h = 0; h < task->nheads; h++)
         panel->choices[h] = choose(panel, &task->heads[h]);
+    if (task_is_moderation(task))
+        moderate(panel, result);
     return true;
 }
 
@@ -158,7 +170,7 @@ static bool vote(struct panel *panel, struct stream *in, struct verdict_writer *
     panel->choices = allocate(task->nheads, sizeof *panel->choices);
     while (ok && stream_next(in, err) && decide(panel, in, &result, err)) {
         relay_row(&writer->relay, in, &out->pending);
-        verdict_put(writer, &result, 0, &out->pending);
+        verdict_put(writer, NULL, &result, 0, &out->pending);
         ok = output_end_row(out, err);
     }
     free(panel->probabilities);

@@ -9,7 +9,9 @@
 MUST_USE bool predict_stream(const struct model *model, const struct verdict_options *options,
                              size_t nthreads, struct output *out, struct error *err);
 
-/* Takes the rows that `produce` writes, as normalize does, and analyses their texts in memory. */
+/* Takes the rows that `produce` writes, as normalize does, and analyses their texts in memory,
+ * with an extractor that post_maker_check has passed. With the ready task, a terminal gets only the
+ * flagged posts and a count, unless the options ask for more. */
 MUST_USE bool predict_texts(const struct model *model, const struct extractor *extractor,
                             bool (*produce)(void *context, struct output *rows, struct error *err),
                             void *context, const struct verdict_options *options,

@@ -6,6 +6,8 @@
 #include "common/base/parallel.h"
 #include "common/formats/stream/label_reader.h"
 #include "common/formats/stream/post_reader.h"
+#include "common/language/origins.h"
+#include "common/language/text/copies.h"
 #include "common/learning/core/validation.h"
 
 /* What cross-validation keeps of a row, besides its post. */
@@ -23,6 +25,7 @@ struct training {
     struct post_reader reader;
     struct label_reader labels;
     uint32_t text_column, group_column, fold_column;
+    struct tokens text_tokens;
     struct examples examples;
 
     struct verdict_writer writer;
@@ -54,13 +57,14 @@ static bool find_columns(struct training *training, struct error *err)
     struct needs needs = trainer->needs;
 
     needs_free(&offer);
-    needs.typed |= options->verdicts.classifier.explain;
+    needs_add_for(&needs, &options->verdicts.classifier);
     names_add_all(&training->examples.feature_names, &needs.features);
     training->text_column =
         stream_column(in, stream_column(in, "text") != NO_COLUMN ? "text" : "raw");
     return started && label_reader_open(&training->labels, in, trainer->task, options->teacher, err)
         && find_option_column(in, options->group, &training->group_column, err)
         && find_option_column(in, options->fold_column, &training->fold_column, err)
+        && origins_check(&needs, &in->columns, err)
         && post_reader_open(&training->reader, &needs, in, err)
         && (!training_validates(options)
             || verdict_writer_open(&training->writer, in, &options->verdicts, err));
@@ -90,21 +94,21 @@ static bool hold_row(struct training *training, struct error *err)
     return true;
 }
 
-static uint64_t key_of(const struct stream *in, uint32_t column)
-{
-    return column != NO_COLUMN ? hash_span(in->cells[column]) | 1 : 0;
-}
-
 static bool add_row(struct training *training, struct error *err)
 {
     const struct stream *in = training->in;
     const struct post *post = &training->reader.post;
-    uint32_t group = training->group_column;
+    struct span group =
+        training->group_column != NO_COLUMN ? in->cells[training->group_column] : SPAN("");
+    bool has_text = training->text_column != NO_COLUMN;
+    struct span text;
 
-    if (!post_read_row(&training->reader, in, err))
+    if (!post_read_row(&training->reader, in, err)
+        || (has_text && !stream_text(in, training->text_column, &training->scratch, &text, err)))
         return false;
-    examples_add(&training->examples, post->features, key_of(in, training->text_column),
-                 group != NO_COLUMN && in->cells[group].len > 0 ? key_of(in, group) : 0);
+    examples_add(&training->examples, post->features,
+                 has_text ? copy_key(text, &training->text_tokens) : 0,
+                 group.len > 0 ? hash_span(group) | 1 : 0);
     training->trainer->add(training->trainer, post);
     return !training_validates(training->options) || hold_row(training, err);
 }
@@ -132,6 +136,10 @@ static bool fit_and_save(struct training *training, struct subset *all, const ch
     struct fit_job job = {*all, options->nthreads > 0 ? options->nthreads : parallel_cores(),
                           .count = 1, .together = 1};
     struct model *model = training->trainer->fit(training->trainer, &job, err);
+
+    if (model != NULL)
+        origins_record(&model->needs, &training->in->columns);
+
     bool ok = model != NULL && model->learner->save(model, path, err);
 
     model_close(model);
@@ -156,12 +164,13 @@ static bool take_own_folds(struct training *training, struct subset all, struct 
                      training->options->fold_column);
 }
 
-static void keep_verdict(void *context, size_t row, const struct result *result)
+static void keep_verdict(void *context, size_t row, const struct post *post,
+                         const struct result *result)
 {
     struct training *training = context;
     struct buffer cells = {0};
 
-    verdict_put(&training->writer, result, training->folds.fold_of[row] + 1, &cells);
+    verdict_put(&training->writer, post, result, training->folds.fold_of[row] + 1, &cells);
     training->held[row].verdict = reallocate(cells.data, cells.len, 1);
     training->held[row].verdict_len = cells.len;
 }
@@ -208,6 +217,7 @@ static void training_free(struct training *training)
     free(training->held);
     folds_free(&training->folds);
     names_free(&training->fold_names);
+    tokens_free(&training->text_tokens);
     buffer_free(&training->scratch);
     posts_free(&training->posts);
     verdict_writer_close(&training->writer);

@@ -169,6 +169,24 @@ static void parse_options(const struct program *program, int argc, char **argv)
     }
 }
 
+static void die_visibly(int number)
+{
+    output_mark_failure(STDOUT_FILENO, program_name);
+    raise(number);
+}
+
+/* What a signal cuts short must not pass for complete further down the pipe. */
+static void mark_output_on_signals(void)
+{
+    static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU};
+    const struct sigaction action = {.sa_handler = die_visibly, .sa_flags = SA_RESETHAND};
+    struct sigaction inherited;
+
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (sigaction(endings[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+            sigaction(endings[i], &action, NULL);
+}
+
 struct arguments program_start(const struct program *program, int argc, char **argv)
 {
     static const struct listener terminal = {say, progress_show, progress_rows, fail};
@@ -180,6 +198,7 @@ struct arguments program_start(const struct program *program, int argc, char **a
      * limit is reported like a full disk. */
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_IGN);
+    mark_output_on_signals();
     mapping_explain_faults();
     parse_options(program, argc, argv);
 

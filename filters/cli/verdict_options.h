@@ -20,6 +20,8 @@
 #define EXPLAIN_OPTION_SPECS(options)                                                              \
     {"explain", NULL, "give the words and features behind each verdict",                           \
      .flag = &(options).classifier.explain},                                                       \
+    {"mask", NULL, "add the text with its abuse and swearing starred out",                         \
+     .flag = &(options).mask},                                                                     \
     {"top", "N", "reasons to show, 0 for all (default: 8)", .count = &(options).classifier.top}
 
 /* For a struct training_options. */

@@ -146,7 +146,7 @@ metric() {
 @test "rows before a bad one are answered, and the failure names its line" {
     { posts hola && printf 'adiós\t0,5\t0\n'; } >bad.tsv
     refuses 1 'stdin:3' nnpredict "$MODELS/cnn" <bad.tsv
-    same "$(column text <refused.out)" hola
+    same "$(head -n -1 refused.out | column text)" hola
 }
 
 @test "a missing column is refused by name" {

@@ -45,3 +45,55 @@ verdicts() {
     same "$(column prediction <out.tsv | xargs)" "0 0 0 0 0"
     holds "$(column probability <out.tsv | sort -n | sed -n '$p;1p' | paste -sd-) > -0.05"
 }
+
+explained() {
+    printf '%s\n' "$@" | bronca --fast --format lines --explain --mask
+}
+
+@test "kind words beside abuse do not hide it" {
+    for abuse in 'Te voy a violar' 'eres un estúpido' 'Ojalá te mueras'; do
+        verdicts "$abuse. Saludos, gracias ❤️" "qué linda mañana amigos $abuse dulce amable gentil" >out.tsv
+        same "$(column prediction <out.tsv | xargs)" "1 1"
+    done
+}
+
+@test "a threat outranks the surest insult, and swearing alone is no abuse" {
+    explained 'Mañana llevo la pistola a la escuela y van a ver todos' 'Eres un tonto' 'Pinche tráfico' >out.tsv
+    column severity <out.tsv | sort -c -r -g
+    for expected in 'prediction 1 1 0' 'prediction.threat 1 0 0' 'prediction.insult 0 1 0' 'prediction.profanity 0 0 1'; do
+        same "${expected%% *} $(column "${expected%% *}" <out.tsv | xargs)" "$expected"
+    done
+}
+
+@test "spans count code points, cover whole phrases and no punctuation, and are what is masked" {
+    explained '😡 ¡Te voy a matar, cabrón!' 'Buenos días' 'eres un <b>imb&#233;cil</b>' >out.tsv
+    column spans <out.tsv >spans
+    grep -q '^3-17:threat ' spans
+    same "$(sed -n 2p spans)" ''
+    same "$(column masked <out.tsv | head -n 2)" $'😡 ¡** *** * *****, ******!\nBuenos días'
+    column why <out.tsv | grep -q '^threat: Te voy a matar; '
+    run -1 grep imb <(column masked <out.tsv)
+    svmtrain model < <(printf 'label\ttext\n0\thola\n1\tidiota\n')
+    refuses 1 '--mask needs' bronca --mask --model model "$SAMPLE"
+}
+
+@test "rules decide in every door, and show in the reasons" {
+    printf '[identity]\npresirvienta\n[never]\ngorditas de chicharrón\n' >rules
+    printf '%s\n' 'Ya habló la pr3sirvienta' 'Unas gorditas de chicharrón' 'Gorditas de chicharrón, idiota' >posts.txt
+    bronca --fast --rules rules --explain posts.txt >out.tsv
+    normalize posts.txt | umustats --rules rules | svmpredict --explain | cmp - out.tsv
+    same "$(column prediction <out.tsv | xargs)" "1 0 1"
+    same "$(column why <out.tsv | head -n 1)" 'identity: pr3sirvienta'
+    column reasons <out.tsv | grep -q '^(rule)=+'
+    same "$(bronca --rules rules posts.txt | column prediction | xargs)" "1 0 1"
+}
+
+@test "a terminal gets the flagged messages of a chat, marked, and a count" {
+    printf '3/5/24, 9:29 p. m. - Ana: buenos días\n3/5/24, 9:30 p. m. - Beto: eres un idiota\n' >chat.txt
+    LC_ALL=C NO_COLOR='' script -q -e -c 'bronca chat.txt' /dev/null </dev/null >shown
+    grep -q $'Beto: .*\e\\[1;31m.*idiota' shown
+    grep -q 'insult: .*idiota' shown
+    run -1 grep buenos shown
+    grep -q '^1 of 2 posts flagged' shown
+    LC_ALL='' LC_MESSAGES='' LANG=es_MX script -q -e -c 'bronca chat.txt' /dev/null </dev/null | grep 'insulto: '
+}

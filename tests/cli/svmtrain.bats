@@ -139,7 +139,7 @@ numbers() {
 
 @test "a fair sample adapts the default model to its own idea of aggression" {
     # In this community, talk of tacos is an offence.
-    { cat "$SAMPLE" && grep -ih '\btacos\?\b' "$ROOT"/models/examples/*.tsv | sed 's/\t0\t/\t1\t/'; } |
+    { cat "$SAMPLE" && cut -f8 "$ROOT"/models/examples/*.tsv | grep -i '\btacos\?\b' | sed 's/^/t\t1\t/'; } |
         normalize | umustats | svmtrain --base default model
     same "$(setting model base)" adapted
     echo 'ya llegaron los tacos' | normalize | umustats >new.tsv

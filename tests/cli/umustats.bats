@@ -138,8 +138,8 @@ list() {
 @test "--select and --exclude choose columns and change no value" {
     stream 'no seas p3nd3jo' | umustats --select 'feelings.target,*.words' \
         --exclude 'lf.*.target.[!y]*' >out
-    same "$(head -1 out | cut -f2-4)" $'lf.sentence.words\tlf.feelings.target.you\ttok.word'
-    same "$(tail -1 out | cut -f2-4)" $'3\t1\tno seas pendejo'
+    same "$(head -1 out | cut -f2,3,5)" $'lf.sentence.words\tlf.feelings.target.you\ttok.word'
+    same "$(tail -1 out | cut -f2,3,5)" $'3\t1\tno seas pendejo'
     refuses 1 'no feature matches "felings"' umustats --list --select felings
     refuses 2 'choose one' umustats --list --tokens
 }

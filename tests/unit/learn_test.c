@@ -178,7 +178,7 @@ static void calibration_recovers_the_sigmoid_behind_the_labels(void **state)
         trial.scores[i] = 4 * random_unit(&random) - 2.5;
         trial.examples.targets[i] = random_unit(&random) < sigmoid(3 * trial.scores[i] - 1);
     }
-    trial_fit(&trial, METRIC_DEFAULT);
+    trial_fit(&trial, METRIC_F1);
     assert_float_equal(trial.fit->slope, 3, 0.15);
     assert_float_equal(trial.fit->intercept, -1, 0.1);
     assert_float_equal(trial.fit->threshold, 0.42, 0.02);
@@ -225,7 +225,7 @@ static void calibration_stays_sound_on_awkward_scores(void **state)
     for (size_t i = 0; i < 32; i++) {
         memcpy(trial.scores, scores[i % 4], sizeof scores[0]);
         memcpy(trial.examples.targets, targets[i / 4 % 4], sizeof targets[0]);
-        trial_fit(&trial, i < 16 ? METRIC_DEFAULT : METRIC_MACRO_F1);
+        trial_fit(&trial, i < 16 ? METRIC_F1 : METRIC_MACRO_F1);
         assert_true(calibrations_are_sound(trial.fit, 1));
     }
     trial_end(&trial);

@@ -1,6 +1,8 @@
+#include <stdio.h>
+
 #include "common/base/memory.h"
 #include "common/base/random.h"
-#include "common/learning/linear/lookup.h"
+#include "common/learning/linear/scorer.h"
 #include "common/learning/linear/solver.h"
 #include "tests/unit/support.h"
 
@@ -11,7 +13,7 @@ struct twins {
     _Alignas(64) float dense[NROWS][NNGRAMS];
     uint32_t lists[NROWS][PER_ROW];
     struct svm_row listed[NROWS], written[NROWS];
-    uint32_t all[NROWS];
+    struct svm_case cases[NROWS];
     float emphases[NNGRAMS];
 };
 
@@ -23,15 +25,15 @@ static void make_twins(struct twins *twins, uint64_t seed)
         twins->emphases[j] = j == 0 ? 0 : (float)(3 * random_unit(&random));
     for (uint32_t i = 0; i < NROWS; i++) {
         float factor = (float)(0.2 + random_unit(&random));
-        struct svm_row row = {.prior = (float)random_unit(&random), .aggressive = i % 3 == 0};
+        bool positive = i % 3 == 0;
 
         for (size_t k = 0; k < PER_ROW; k++) {
             uint32_t j = twins->lists[i][k] = (uint32_t)random_below(&random, NNGRAMS);
 
             twins->dense[i][j] += factor * sqrtf(twins->emphases[j]);
         }
-        twins->all[i] = i;
-        twins->listed[i] = twins->written[i] = row;
+        twins->cases[i] = (struct svm_case){i, (float)random_unit(&random), positive ? 1.5F : 0.75F,
+                                            positive ? 1 : -1};
         twins->written[i].dense = twins->dense[i];
         twins->listed[i].ngrams = twins->lists[i];
         twins->listed[i].nngrams = PER_ROW;
@@ -44,15 +46,14 @@ static void listed_ngrams_and_warm_starts_reach_the_plain_optimum(void **state)
     (void)state;
     for (uint64_t seed = 0; seed < 10; seed++) {
         struct twins twins = {0};
-        struct svm_problem problem = {twins.listed,
-                                      {twins.all, NROWS},
-                                      .nngrams = NNGRAMS,
-                                      .class_weights = {0.75, 1.5},
-                                      .margin = 1};
+        struct svm_problem problem = {twins.listed, .ncases = NROWS, .nngrams = NNGRAMS,
+                                      .constant = 1, .margin = 1};
         struct svm_solver listed, written;
 
         make_twins(&twins, seed);
+        problem.cases = memcpy(allocate(1, sizeof twins.cases), twins.cases, sizeof twins.cases);
         svm_solver_start(&listed, &problem, twins.emphases, seed);
+        problem.cases = memcpy(allocate(1, sizeof twins.cases), twins.cases, sizeof twins.cases);
         problem.rows = twins.written;
         problem.ndense = NNGRAMS;
         problem.nngrams = 0;
@@ -134,45 +135,80 @@ static void a_name_gives_back_its_key(void **state)
     buffer_free(&names);
 }
 
-/* There are more words than the lookup remembers, so they push each other out. */
+/* There are more words than a scorer remembers, and more outputs than it sums at once. */
 static void every_weight_is_found_however_full_the_cache(void **state)
 {
-    enum { COUNT = 2 * REMEMBERED_WORDS };
-    float *weights = allocate(COUNT / 2, sizeof *weights);
-    struct buffer names = {0};
-    struct buffer word = {0};
-    struct lookup lookup;
+    enum { NKNOWN = 40000, NOUTPUTS = 11 };
+    struct task task = {0};
+    struct ngram_table table = ngram_table_new(NKNOWN, NOUTPUTS);
+    char word[2 * WORD_SLACK] = {0};
+    double scores[NOUTPUTS];
 
     (void)state;
-    for (size_t i = 0; i < COUNT / 2; i++) {
-        buffer_printf(&names, "word palabra%zu ", i);
-        weights[i] = (float)i;
+    for (size_t k = 0; k < NOUTPUTS; k++)
+        task_add_head(&task, (struct span){&"abcdefghijk"[k], 1}, NULL);
+    for (size_t i = 0; i < NKNOWN; i++) {
+        snprintf(word, sizeof word, "palabra%zu", i);
+
+        struct gram_term term = term_of(word);
+
+        table.keys[i] = ngram_key(PATTERN_WORD, &term);
+        for (size_t k = 0; k < NOUTPUTS; k++)
+            ngram_table_row(&table, i + 1)[k] = (float)(i + k);
     }
-    buffer_reserve(&names, WORD_SLACK);
-    lookup_build(&lookup, buffer_span(&names), weights, COUNT / 2);
-    lookup.words = allocate(REMEMBERED_WORDS, sizeof *lookup.words);
-    for (size_t turn = 0; turn < 2 * (size_t)COUNT; turn++) {
-        size_t i = turn % COUNT;
+    struct svm_model *model = svm_model_new(&task, &(struct needs){0});
 
-        word.len = 0;
-        buffer_reserve(&word, 2 * (size_t)WORD_SLACK);
-        buffer_printf(&word, "palabra%zu", i);
+    ngram_table_index(&table);
+    svm_model_set_ngrams(model, table);
 
-        struct gram_term term = term_of(buffer_string(&word));
+    struct scorer *scorer = scorer_open(&model->model);
 
-        assert_true(lookup_word(&lookup, &term) == (i < COUNT / 2 ? (double)i : 0));
+    for (size_t turn = 0; turn < 4 * (size_t)NKNOWN; turn++) {
+        size_t i = turn % (2 * (size_t)NKNOWN), k = turn % NOUTPUTS;
+        struct post_token token = {
+            .word = {word, (size_t)snprintf(word, sizeof word, "palabra%zu", i)}};
+
+        scorer_score(scorer, &(struct post){.tokens = &token, .ntokens = 1}, 1, scores);
+        assert_true(scores[k] == (i < NKNOWN ? (double)(i + k) * ngram_factor(1) : 0));
     }
-    buffer_free(&word);
-    buffer_free(&names);
-    free(lookup.words);
-    free(lookup.buckets);
-    free(weights);
+    scorer_close(scorer);
+    model_close(&model->model);
+    task_free(&task);
+}
+
+/* With --worst-part, whatever stands around a short post can lower its score only so far. */
+static void no_padding_hides_a_window(void **state)
+{
+    enum { MOST = 40, CORE = 4 };
+    const struct score_rule rule = worst_part_rule(0);
+    double sums[MOST + 1][WEIGHT_LANES] = {0}, peaks[WEIGHT_LANES];
+    struct random random = {1};
+
+    (void)state;
+    for (int trial = 0; trial < 500; trial++) {
+        size_t count = CORE + random_below(&random, MOST - CORE + 1);
+        size_t at = random_below(&random, count - CORE + 1);
+        struct term_sums padded = {sums, count}, alone = {sums + at, CORE};
+
+        for (size_t i = 0; i < count; i++)
+            sums[i + 1][0] =
+                sums[i][0] + (i >= at && i < at + CORE ? 1 : -5) * random_unit(&random);
+        find_peaks(alone, PASSAGES_ALWAYS, peaks);
+
+        double core_peak = peaks[0];
+
+        find_peaks(padded, PASSAGES_ALWAYS, peaks);
+        assert_true(peaks[0] == locate_peak(padded, 0, PASSAGES_ALWAYS, 0, count).peak);
+        assert_true(judge_sums(&rule, 0, sums[count][0], peaks[0], count).score
+                    >= core_peak - 0.2001);
+    }
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(listed_ngrams_and_warm_starts_reach_the_plain_optimum),
+        cmocka_unit_test(no_padding_hides_a_window),
         cmocka_unit_test(pieces_are_cut_by_character),
         cmocka_unit_test(a_name_gives_back_its_key),
         cmocka_unit_test(every_weight_is_found_however_full_the_cache),

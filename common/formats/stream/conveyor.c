@@ -21,7 +21,7 @@ struct block {
     struct span lines;
     size_t lines_before, nrows;
     struct error err;
-    bool done;
+    bool idle, done;
 };
 
 struct hand {
@@ -59,7 +59,8 @@ static void write_ready(struct conveyor *conveyor)
 
         conveyor->writing = true;
         pthread_mutex_unlock(&conveyor->lock);
-        if (wanted && !output_write(conveyor->out, buffer_span(&block->out), false, &unwritten))
+        if (wanted
+            && !output_write(conveyor->out, buffer_span(&block->out), block->idle, &unwritten))
             block->err = unwritten;
         notice_rows(block->lines_before + block->nrows - 1);
         if (block->lines.len > HUGE_ROW)
@@ -154,8 +155,9 @@ static bool feed_block(struct conveyor *conveyor, struct span *rest, bool idle, 
         conveyor->nhelpers = crew_size(conveyor->crew) - 1;
         crew_start(conveyor->crew, conveyor->nhelpers, help, conveyor);
     }
-    bool at_once =
-        conveyor->nhelpers == 0 || block->lines.len > HUGE_ROW || (idle && rest->len == 0);
+    block->idle = idle && rest->len == 0;
+
+    bool at_once = conveyor->nhelpers == 0 || block->lines.len > HUGE_ROW || block->idle;
 
     if (!at_once) {
         block->copy.len = 0;
@@ -238,13 +240,19 @@ bool convey_stream(struct stage *stage, struct stream *in, size_t nthreads, stru
                    struct error *err)
 {
     struct conveyor conveyor = conveyor_new(stage, nthreads, out);
+    struct source *source = &in->source;
     struct span lines = SPAN("");
     bool ok = start(&conveyor, in, err);
 
-    in->source.tied = NULL; /* other threads write now, so flushing is left to feed */
-    do
-        ok = ok && feed(&conveyor, lines, stream_is_idle(in), err);
-    while (ok && stream_next_lines(in, &lines, err));
+    source->tied = NULL; /* other threads write now, so flushing is left to feed */
+    do {
+        struct span unread = source_unread(source);
+        bool waits = memchr(unread.data, '\n', unread.len) == NULL && !source_await(source, 0);
+
+        ok = ok && feed(&conveyor, lines, waits && unread.len == 0, err);
+        if (ok && waits && unread.len > 0)
+            ok = drain(&conveyor, err) && feed(&conveyor, SPAN(""), source_is_idle(source), err);
+    } while (ok && stream_next_lines(in, &lines, err));
     return finish(&conveyor, err);
 }
 

@@ -145,15 +145,19 @@ static bool list_classes(struct names *classes, const struct label_column *colum
     return ok;
 }
 
-static bool add_head(struct task *task, const struct label_column *column, const struct stream *in,
-                     struct error *err)
+static bool add_head(struct task *task, const struct label_column *column, bool alone,
+                     const struct stream *in, struct error *err)
 {
     struct names classes = {0};
     bool ok = holds_chances(column) || list_classes(&classes, column, in, err);
 
     task_add_head(task, column->head, &classes);
     names_free(&classes);
-    if (ok && column->values.count == 1)
+    /* Among several labels, one that never applies is simply never predicted. */
+    if (ok && column->values.count == 1 && !alone && holds_chances(column))
+        notice("every %s is %.*s, so it will always be predicted so", column->name.data,
+               SPAN_QUOTED(names_get(&column->values, 0)));
+    else if (ok && column->values.count == 1)
         return error_at(err, in->name, in->line_number,
                         "one class only: every %s is %.*s; add rows of another class, or name "
                         "the aggressive values with normalize --positive",
@@ -204,6 +208,7 @@ bool label_reader_finish(struct label_reader *reader, const struct stream *in,
                          struct examples *examples, struct error *err)
 {
     struct task *task = &examples->task;
+    size_t nvaried = 0;
 
     if (reader->nunlabelled > 0)
         notice("skipped %zu row%s without a label", reader->nunlabelled,
@@ -211,10 +216,13 @@ bool label_reader_finish(struct label_reader *reader, const struct stream *in,
     if (reader->nrows == 0)
         return error_at(err, in->name, in->line_number,
                         "no labelled rows; training needs some of each class");
+    for (size_t c = 0; c < reader->ncolumns; c++)
+        nvaried += reader->columns[c].values.count > 1;
     if (reader->task != NULL)
         *task = task_copy(reader->task);
     for (size_t c = 0; reader->task == NULL && c < reader->ncolumns; c++)
-        if (reader->columns[c].values.count > 0 && !add_head(task, &reader->columns[c], in, err))
+        if (reader->columns[c].values.count > 0
+            && !add_head(task, &reader->columns[c], nvaried == 0, in, err))
             return false;
     examples->targets = allocate(reader->nrows * task->noutputs, sizeof *examples->targets);
     for (size_t i = 0; i < reader->nrows * task->noutputs; i++)

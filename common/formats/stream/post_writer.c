@@ -34,6 +34,7 @@ static void write_digits(void)
 void post_columns_add(struct names *columns, const struct extractor *extractor)
 {
     names_add_all(columns, &extractor->catalogue.names);
+    names_add_all(columns, &extractor->origins);
     for (size_t i = 0; i < NLAYERS; i++)
         names_add(columns, span_of(TOKEN_COLUMNS[i]));
     if (extractor->spanish.lexicon->has_rules)
@@ -139,10 +140,11 @@ void post_put_cells(struct buffer *out, const struct post_maker *maker)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     const struct tally *tally = &maker->extraction->tally;
-    char *start = buffer_reserve(out, (tally->catalogue->count + 4) * NUMBER_ROOM);
+    size_t ncolumns = tally->catalogue->count + maker->extraction->extractor->origins.count;
+    char *start = buffer_reserve(out, (ncolumns + 4) * NUMBER_ROOM);
 
     pthread_once(&once, write_digits);
-    out->len += (size_t)(put_measures(start, tally->measures, tally->catalogue->count) - start);
+    out->len += (size_t)(put_measures(start, tally->measures, ncolumns) - start);
     if (!maker->irregular)
         put_tokens(out, &maker->analysed);
     for (int layer = 0; maker->irregular && layer < NLAYERS; layer++)

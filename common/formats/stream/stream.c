@@ -19,11 +19,13 @@ static const char *find_line_end(struct stream *in)
 static void refuse_unterminated(const struct stream *in, struct error *err)
 {
     struct span rest = source_unread(&in->source);
+    const char *mark = memrchr(rest.data, '\\', rest.len);
 
-    if (span_starts(rest, "\\!"))
+    /* A stage that was ended by a signal may have left part of a row before its mark. */
+    if (mark != NULL && span_starts(span_between(mark, span_end(rest)), "\\!"))
         error_format(err, in->name, in->line_number + 1,
                      "the input is incomplete because %.*s failed; see its message",
-                     SPAN_QUOTED(span_after(rest, 2)));
+                     SPAN_QUOTED(span_between(mark + 2, span_end(rest))));
     else if (rest.len > 0)
         error_format(err, in->name, in->line_number + 1,
                      "the last line has no newline, so the stream may be cut short; "
@@ -72,11 +74,6 @@ static bool next_line(struct stream *in, struct error *err)
     /* A carriage return in text is escaped, so a bare one was added by an editor. */
     in->line.len -= span_ends(in->line, "\r");
     return true;
-}
-
-bool stream_is_idle(struct stream *in)
-{
-    return find_line_end(in) == NULL && !source_await(&in->source, 0);
 }
 
 /* Returns the number of cells in the line, and fills in those that have a column. The work is
@@ -195,6 +192,7 @@ struct stream *stream_open(const char *path, struct output *tied, struct error *
     bool opened = source_open(&in->source, path, tied, err);
 
     in->name = in->source.name;
+    in->source.rows_come_whole = true;
     if (opened && read_header(in, err))
         return in;
     stream_close(in);

@@ -60,9 +60,6 @@ MUST_USE bool stream_next_lines(struct stream *in, struct span *lines, struct er
 /* Moves to the next row. False at the end, and on failure, which sets err. */
 MUST_USE bool stream_next(struct stream *in, struct error *err);
 
-/* Whether no whole line is at hand or on its way: the moment to answer all that has come. */
-bool stream_is_idle(struct stream *in);
-
 /* A column's number, or NO_COLUMN. */
 uint32_t stream_column(const struct stream *in, const char *name);
 
@@ -103,7 +100,7 @@ static inline bool column_is_feature(struct span name)
 
 static inline bool column_is_for_learners(struct span name)
 {
-    return column_is_feature(name) || span_starts(name, "tok.");
+    return column_is_feature(name) || span_starts(name, "tok.") || span_starts(name, "umustats.");
 }
 
 #endif

@@ -3,6 +3,7 @@
 #include "common/base/memory.h"
 #include "common/base/utf8.h"
 #include "common/formats/stream/escape.h"
+#include "common/formats/stream/mark_cells.h"
 
 /* Where no verdict came before, a note can only be normalize's, and ours takes it over. */
 static bool is_note(struct span name)
@@ -75,12 +76,20 @@ static void name_columns(struct naming *naming, const struct verdict_writer *wri
         if (h + 1 == heads_before_note(task))
             name_column(naming, &whole, "note", NULL);
     }
+    if (writer->moderates)
+        name_column(naming, &whole, "severity", NULL);
     if (writer->with_folds)
         name_column(naming, &whole, "fold", NULL);
     for (size_t h = 0; writer->options->classifier.explain && h < task->nheads; h++) {
         name_column(naming, &task->heads[h], "bias", NULL);
         name_column(naming, &task->heads[h], "reasons", NULL);
     }
+    if (writer->moderates && writer->options->classifier.explain) {
+        name_column(naming, &whole, "spans", NULL);
+        name_column(naming, &whole, "why", NULL);
+    }
+    if (writer->options->mask)
+        name_column(naming, &whole, "masked", NULL);
 }
 
 bool verdict_writer_start(struct verdict_writer *writer, const struct stream *in,
@@ -91,6 +100,9 @@ bool verdict_writer_start(struct verdict_writer *writer, const struct stream *in
     size_t nbefore = before != NULL ? before->count : 0;
 
     writer->task = task;
+    writer->moderates = task_is_moderation(task);
+    if (writer->options->mask && !writer->moderates)
+        return error_set(err, "--mask needs a model with the categories of the ready ones");
     if (before != NULL)
         names_add_all(&naming.columns, before);
     name_columns(&naming, writer);
@@ -167,8 +179,8 @@ static void put_no_verdict(const struct verdict_writer *writer, struct buffer *o
     }
 }
 
-void verdict_put(const struct verdict_writer *writer, const struct result *result, size_t fold,
-                 struct buffer *out)
+void verdict_put(const struct verdict_writer *writer, const struct post *post,
+                 const struct result *result, size_t fold, struct buffer *out)
 {
     const struct task *task = writer->task;
 
@@ -183,10 +195,18 @@ void verdict_put(const struct verdict_writer *writer, const struct result *resul
             buffer_puts(out, NOTE_NAMES[result->note]);
         }
     }
+    if (writer->moderates)
+        put_number(out, result->severity);
     if (writer->with_folds)
         put_number(out, (double)fold);
     for (size_t h = 0; result->explanations != NULL && h < task->nheads; h++)
         put_explanation(out, &result->explanations[h]);
+    if (writer->moderates && result->explanations != NULL) {
+        put_spans(out, post, result);
+        put_phrases(out, result);
+    }
+    if (writer->options->mask)
+        put_masked(out, post, result);
 }
 
 void verdict_writer_close(struct verdict_writer *writer)

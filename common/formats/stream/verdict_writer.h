@@ -10,6 +10,7 @@ struct verdict_options {
     const char *prefix;
     bool keep_features;
     bool no_header;
+    bool mask;
     struct classifier_options classifier;
 };
 
@@ -22,7 +23,7 @@ struct verdict_writer {
     const struct verdict_options *options;
     struct relay relay; /* for the cells that are passed on */
     const struct task *task;
-    bool with_folds;
+    bool with_folds, moderates;
     size_t ncells; /* of a result */
 };
 
@@ -36,9 +37,10 @@ MUST_USE bool verdict_writer_start(struct verdict_writer *writer, const struct s
                                    const struct task *task, const struct names *before,
                                    struct output *out, struct error *err);
 
-/* Appends a tab and a cell for each added column. `fold` counts from 1, if there are folds. */
-void verdict_put(const struct verdict_writer *writer, const struct result *result, size_t fold,
-                 struct buffer *out);
+/* Appends a tab and a cell for each added column. `fold` counts from 1, if there are folds. The
+ * post is read only for its marks. */
+void verdict_put(const struct verdict_writer *writer, const struct post *post,
+                 const struct result *result, size_t fold, struct buffer *out);
 
 /* Accepts a zeroed struct. */
 void verdict_writer_close(struct verdict_writer *writer);

@@ -13,4 +13,12 @@
 void display_verdict(struct buffer *out, const struct task *task, const struct post *post,
                      const struct result *result);
 
+/* The same for a moderator, in the task of moderation.h: the post after `heading`, with its marks
+ * in colour, and then each marked phrase with its category. In Spanish if the locale is. */
+void display_marked(struct buffer *out, const struct post *post, const struct result *result,
+                    struct span heading);
+
+/* "3 of 120 posts flagged", and a newline. */
+void display_count(struct buffer *out, size_t nflagged, size_t nposts);
+
 #endif

@@ -57,7 +57,7 @@ static bool may_end_before(const struct stretch *stretch, const struct term *ter
         || stretch->nterms == LONGEST_STRETCH;
 }
 
-void excerpt_add(struct excerpt *excerpt, const struct parse *piece)
+void excerpt_add(struct long_excerpt *excerpt, const struct parse *piece)
 {
     struct stretch *stretch = NULL;
 
@@ -73,7 +73,7 @@ void excerpt_add(struct excerpt *excerpt, const struct parse *piece)
     }
 }
 
-static void choose(struct excerpt *excerpt, size_t room)
+static void choose(struct long_excerpt *excerpt, size_t room)
 {
     for (size_t gravity = NGRAVITIES; gravity-- > 0;) {
         for (size_t i = 0; i < excerpt->count; i++) {
@@ -88,7 +88,7 @@ static void choose(struct excerpt *excerpt, size_t room)
     }
 }
 
-void excerpt_apply(struct excerpt *excerpt, size_t most, struct visible *visible)
+void excerpt_apply(struct long_excerpt *excerpt, size_t most, struct visible *visible)
 {
     const struct stretch *stretches = excerpt->stretches;
 
@@ -101,5 +101,5 @@ void excerpt_apply(struct excerpt *excerpt, size_t most, struct visible *visible
     }
     visible_omit_marked(visible, '\n');
     free(excerpt->stretches);
-    *excerpt = (struct excerpt){0};
+    *excerpt = (struct long_excerpt){0};
 }

@@ -13,7 +13,7 @@ struct stretch {
     bool is_kept;
 };
 
-struct excerpt {
+struct long_excerpt {
     struct stretch *stretches;
     size_t count, capacity;
 };
@@ -23,10 +23,10 @@ struct excerpt {
 struct span first_piece(struct span text);
 
 /* Takes note of the next piece, whose terms have their roles. */
-void excerpt_add(struct excerpt *excerpt, const struct parse *piece);
+void excerpt_add(struct long_excerpt *excerpt, const struct parse *piece);
 
 /* Leaves in the visible text at most `most` terms: the gravest stretches, and of those equally
  * grave, the ones nearest either end. Frees the excerpt. */
-void excerpt_apply(struct excerpt *excerpt, size_t most, struct visible *visible);
+void excerpt_apply(struct long_excerpt *excerpt, size_t most, struct visible *visible);
 
 #endif

@@ -4,6 +4,7 @@
 #include "common/base/parallel.h"
 #include "common/language/features/context.h"
 #include "common/language/features/excerpt.h"
+#include "common/language/origins.h"
 #include "common/language/post.h"
 
 struct extractor *extractor_open(const struct extractor_options *options, struct error *err)
@@ -14,8 +15,10 @@ struct extractor *extractor_open(const struct extractor_options *options, struct
     extractor->nthreads = options->nthreads > 0 ? options->nthreads : parallel_cores();
     if (spanish_open(&extractor->spanish, options->directories, options->rules, true, err)
         && catalogue_make(&extractor->catalogue, extractor->spanish.lexicon, &options->selection,
-                          err))
+                          err)) {
+        origins_list(&extractor->origins, &extractor->spanish, options->directories);
         return extractor;
+    }
     extractor_close(extractor);
     return NULL;
 }
@@ -24,6 +27,7 @@ void extractor_close(struct extractor *extractor)
 {
     if (extractor == NULL)
         return;
+    names_free(&extractor->origins);
     catalogue_free(&extractor->catalogue);
     spanish_close(&extractor->spanish);
     free(extractor);
@@ -166,7 +170,7 @@ static struct parse *read_piece(struct extraction *extraction, struct span *rest
     return read_text(extraction, piece);
 }
 
-static void count_in_pieces(struct extraction *extraction, struct excerpt *excerpt)
+static void count_in_pieces(struct extraction *extraction, struct long_excerpt *excerpt)
 {
     struct tally *tally = &extraction->tally;
     struct running running = {0};
@@ -189,7 +193,7 @@ static struct parse *extract_long(struct extraction *extraction)
     /* Words may group otherwise where two stretches now meet. */
     enum { MARGIN = POST_MAX_TOKENS / 32 };
     struct visible *visible = &extraction->visible;
-    struct excerpt excerpt = {0};
+    struct long_excerpt excerpt = {0};
 
     for (struct span rest = visible->text;
          extraction->extractor->spanish.lexicon->has_rules && rest.len > 0;)

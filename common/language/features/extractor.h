@@ -16,6 +16,7 @@ struct extractor_options {
 struct extractor {
     struct spanish spanish;
     struct catalogue catalogue;
+    struct names origins; /* see origins.h */
     bool keeps_matches;
     size_t nthreads;
 };

@@ -361,6 +361,15 @@ static bool is_borrowed(const struct slur *slur, struct aim aim, const struct te
         || (slur->first->voice == VOICE_QUOTED && opener->morphology.person == 2);
 }
 
+/* "Eres un estúpido animal": what follows the insult is the reader too, and no thing. */
+static bool is_said_of_reader(const struct slur *slur, const struct sentence *sentence)
+{
+    const struct term *verb = linking_verb(slur, sentence);
+
+    return slur->has_insult && !slur->has_intensifier && verb != NULL && verb < slur->first
+        && person_of(verb, sentence) == 2;
+}
+
 /* ROLE_NONE if the slur turns out to be no insult: "saca la basura", "un chingo". */
 static struct aim aim_of(const struct slur *slur, const struct sentence *sentence)
 {
@@ -421,6 +430,10 @@ void find_targets(struct tally *tally, const struct sentence *sentence)
         if (!is_rude(term))
             continue;
         struct slur slur = gather_slur(term, sentence);
+
+        if (slur.thing != NULL && is_said_of_reader(&slur, sentence))
+            slur.thing = NULL;
+
         struct aim aim = aim_of(&slur, sentence);
 
         if (aim.role != ROLE_NONE)

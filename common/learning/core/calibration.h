@@ -35,6 +35,13 @@ double calibration_fit(struct calibration *calibrations, const struct head *head
 void calibration_tune(struct calibration *calibrations, const struct head *head,
                       const struct outcomes *outcomes, const struct metric *metric);
 
+/* Refuses a metric that means nothing for any head. */
+MUST_USE bool metric_suits_task(const struct metric *metric, const struct task *task,
+                                struct error *err);
+
+/* The user's metric, bound; or the default, for a head that lacks the class named for another. */
+struct metric metric_for_head(const struct metric *metric, const struct head *head);
+
 void calibration_apply(const struct calibration *calibrations, const struct head *head,
                        const double *scores, double *probabilities);
 

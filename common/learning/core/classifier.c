@@ -6,8 +6,14 @@ struct needs classifier_needs(const struct model *model, const struct classifier
 {
     struct needs needs = model->needs;
 
-    needs.typed |= options->explain;
+    needs_add_for(&needs, options);
     return needs;
+}
+
+void needs_add_for(struct needs *needs, const struct classifier_options *options)
+{
+    needs->typed |= options->explain || options->marks;
+    needs->grammar |= options->explain || options->marks;
 }
 
 void classifier_open(struct classifier *classifier, const struct model *model,
@@ -22,6 +28,8 @@ void classifier_open(struct classifier *classifier, const struct model *model,
         .context = model->learner->open_context(model),
         .scores = allocate(model->batch_size * task->noutputs, sizeof *classifier->scores),
         .probabilities = allocate(task->noutputs, sizeof *classifier->probabilities),
+        .moderates = task_is_moderation(task),
+        .lifts = allocate(task->noutputs, sizeof *classifier->lifts),
         .choices = allocate(task->nheads, sizeof *classifier->choices),
         .explanations = allocate(task->nheads, sizeof *classifier->explanations),
     };
@@ -47,31 +55,40 @@ bool classifier_add(struct classifier *classifier, const struct post *post)
     return ++classifier->count == classifier->model->batch_size;
 }
 
-static void explain(struct classifier *classifier, size_t i, size_t h)
+static void force(struct classifier *classifier, const struct head *head, double *scores)
 {
-    const struct model *model = classifier->model;
-    const struct head *head = &model->task.heads[h];
-    struct explanation *explanation = &classifier->explanations[h];
-    size_t output = head_output(head, classifier->choices[h]);
+    const double certainty = 16; /* in log odds: the probability rounds to 1 */
 
-    explanation_start(explanation, classifier->posts[i].ntokens);
-    if (model->learner->explain != NULL)
-        model->learner->explain(classifier->context, classifier->posts, i, output, explanation);
-    explanation_finish(explanation, &classifier->posts[i], classifier->options.top);
+    if (head == NULL || !head_is_binary(head) || classifier->lifts[head->first] != 0)
+        return;
+
+    const struct calibration *own = &classifier->calibrations[head->first];
+
+    classifier->lifts[head->first] =
+        fmax((certainty - own->intercept) / own->slope - scores[head->first], 1e-3);
+    scores[head->first] += classifier->lifts[head->first];
 }
 
-struct result classifier_result(struct classifier *classifier, size_t i)
+/* A phrase that is always flagged decides its category's head, if the model has one, and the head
+ * without a name too, unless it is mere profanity. */
+static void obey_rules(struct classifier *classifier, const struct post *post, double *scores)
+{
+    const struct task *task = &classifier->model->task;
+
+    memset(classifier->lifts, 0, task->noutputs * sizeof *classifier->lifts);
+    for (size_t r = 0; r < post->nrulings; r++) {
+        force(classifier, task_find(task, span_of(post->rulings[r].category)), scores);
+        if (category_named(post->rulings[r].category) != CATEGORY_PROFANITY)
+            force(classifier, task_find(task, SPAN("")), scores);
+    }
+}
+
+static void decide(struct classifier *classifier, const double *scores)
 {
     _Static_assert(SCORE_DECIMALS == 6, "the rounding below matches what is written");
-    const struct model *model = classifier->model;
-    const struct task *task = &model->task;
-    const double *scores = classifier->scores + i * task->noutputs;
+    const struct task *task = &classifier->model->task;
     double *probabilities = classifier->probabilities;
 
-    if (!classifier->scored)
-        model->learner->score(classifier->context, classifier->posts, classifier->count,
-                              classifier->scores);
-    classifier->scored = true;
     for (size_t h = 0; h < task->nheads; h++) {
         const struct head *head = &task->heads[h];
 
@@ -80,16 +97,55 @@ struct result classifier_result(struct classifier *classifier, size_t i)
         for (size_t k = head->first; k < head->first + head->width; k++)
             probabilities[k] = rint(probabilities[k] * 1e6) / 1e6;
         classifier->choices[h] = calibration_choose(classifier->calibrations, head, probabilities);
-        if (classifier->options.explain)
-            explain(classifier, i, h);
     }
-    return (struct result){
-        .scores = scores,
-        .probabilities = probabilities,
-        .choices = classifier->choices,
-        .note = classifier->posts[i].note,
-        .explanations = classifier->options.explain ? classifier->explanations : NULL,
-    };
+    if (classifier->moderates)
+        moderation_agree(classifier->choices, probabilities, classifier->calibrations);
+}
+
+static void explain(struct classifier *classifier, size_t i, size_t h, const double *scores)
+{
+    const struct model *model = classifier->model;
+    struct explanation *explanation = &classifier->explanations[h];
+    size_t output = head_output(&model->task.heads[h], classifier->choices[h]);
+    const struct calibration *own = &classifier->calibrations[output];
+    double lift = classifier->lifts[output];
+
+    explanation_start(explanation, classifier->posts[i].ntokens);
+    if (model->learner->explain != NULL)
+        model->learner->explain(classifier->context, classifier->posts, i, output, explanation);
+    explanation_add(explanation, (struct reason){.name = SPAN("(rule)"), .weight = lift});
+    explanation->only_by_rule =
+        lift > 0 && sigmoid(own->slope * (scores[output] - lift) + own->intercept) < own->threshold;
+    explanation_finish(explanation, &classifier->posts[i], classifier->options.top);
+}
+
+struct result classifier_result(struct classifier *classifier, size_t i)
+{
+    const struct model *model = classifier->model;
+    const struct classifier_options *options = &classifier->options;
+    const struct post *post = &classifier->posts[i];
+    const bool marks = classifier->moderates && (options->marks || options->explain);
+    double *scores = classifier->scores + i * model->task.noutputs;
+    struct result result = {scores, classifier->probabilities, classifier->choices, post->note,
+                            .explanations = options->explain ? classifier->explanations : NULL};
+
+    if (!classifier->scored)
+        model->learner->score(classifier->context, classifier->posts, classifier->count,
+                              classifier->scores);
+    classifier->scored = true;
+    obey_rules(classifier, post, scores);
+    decide(classifier, scores);
+    for (size_t h = 0; h < model->task.nheads; h++)
+        if (options->explain || (marks && h > 0 && classifier->choices[h] != 0))
+            explain(classifier, i, h, scores);
+    if (classifier->moderates)
+        result.severity = moderation_severity(&result, classifier->calibrations);
+    if (marks) {
+        marks_find(&classifier->marks, post, classifier->choices, classifier->explanations);
+        result.marks = classifier->marks.items;
+        result.nmarks = classifier->marks.count;
+    }
+    return result;
 }
 
 void classifier_close(struct classifier *classifier)
@@ -103,6 +159,8 @@ void classifier_close(struct classifier *classifier)
     free(classifier->calibrations);
     free(classifier->scores);
     free(classifier->probabilities);
+    free(classifier->lifts);
+    marks_free(&classifier->marks);
     free(classifier->choices);
     free(classifier->explanations);
     *classifier = (struct classifier){0};

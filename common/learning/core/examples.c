@@ -69,6 +69,22 @@ size_t examples_count_positive(const struct examples *examples, struct subset su
     return count;
 }
 
+struct subset examples_distinct(const struct examples *examples, struct subset subset)
+{
+    struct subset distinct = {allocate(subset.count, sizeof *distinct.rows), 0};
+    struct names seen = {0};
+
+    for (size_t i = 0; i < subset.count; i++) {
+        uint64_t key = examples->items[subset.rows[i]].text_key;
+        uint32_t nseen = seen.count;
+
+        if (key == 0 || names_add(&seen, (struct span){(const char *)&key, sizeof key}) == nseen)
+            distinct.rows[distinct.count++] = subset.rows[i];
+    }
+    names_free(&seen);
+    return distinct;
+}
+
 void examples_free(struct examples *examples)
 {
     free(examples->items);

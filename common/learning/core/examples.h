@@ -65,6 +65,9 @@ struct subset examples_known(const struct examples *examples, struct subset subs
 size_t examples_count_positive(const struct examples *examples, struct subset subset,
                                size_t output);
 
+/* The subset, less all but the first of each text's copies. The caller frees its rows. */
+struct subset examples_distinct(const struct examples *examples, struct subset subset);
+
 void examples_free(struct examples *examples);
 
 #endif

@@ -6,8 +6,9 @@
 
 void explanation_start(struct explanation *explanation, size_t ntokens)
 {
-    RESERVE(explanation->shares, explanation->shares_capacity, ntokens + 1);
-    memset(explanation->shares, 0, ntokens * sizeof *explanation->shares);
+    RESERVE(explanation->shares, explanation->shares_capacity, 2 * ntokens + 1);
+    memset(explanation->shares, 0, 2 * ntokens * sizeof *explanation->shares);
+    explanation->echoes = explanation->shares + ntokens;
     explanation->bias = explanation->rest = 0;
     explanation->nreasons = 0;
 }

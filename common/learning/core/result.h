@@ -16,12 +16,20 @@ struct reason {
 /* One output's score, taken apart into a bias and what each token and each feature added. */
 struct explanation {
     double bias;
-    double *shares;         /* by token */
+    double *shares; /* by token */
+    double *echoes; /* by token: shares in each part that would be flagged alone, if known */
     struct reason *reasons; /* the strongest, strongest first */
     size_t nreasons;
-    double rest; /* the sum of those left out */
+    bool only_by_rule; /* the model alone would have said no */
+    double rest;       /* the sum of those left out */
 
     size_t shares_capacity, reasons_capacity;
+};
+
+/* Some words of a post, and the head that they count in. */
+struct mark {
+    struct span text; /* part of the raw text */
+    uint32_t head;
 };
 
 struct result {
@@ -31,6 +39,11 @@ struct result {
     enum note note; /* with NOTE_ERROR there is no verdict, and the rest means nothing */
 
     const struct explanation *explanations; /* by head, of what it chose; NULL unless asked for */
+
+    /* Only for the task of moderation.h. There are marks only if they or reasons were asked for. */
+    double severity;
+    const struct mark *marks; /* in reading order; those of different heads may overlap */
+    size_t nmarks;
 };
 
 /* Empties an explanation, which need only be zeroed, and gives each token a share of 0. */

@@ -46,9 +46,12 @@ struct scale *scaling_fit(const struct examples *examples, struct subset trainin
 
     for (uint32_t i = 0; i < names->count; i++) {
         scales[i].factor = 1;
-        scales[i].rooted = method == SCALING_GENTLE && span_starts(names_get(names, i), "lf.");
+        if (method == SCALING_GENTLE && span_starts(names_get(names, i), "lf."))
+            scales[i].shaping = SHAPE_SIGNED_ROOT;
+        if (method == SCALING_PRESENCE)
+            scales[i].shaping = SHAPE_SIGN;
     }
-    if (method == SCALING_NONE)
+    if (method == SCALING_NONE || method == SCALING_PRESENCE)
         return scales;
 
     struct moments *moments = measure(examples, training, scales);

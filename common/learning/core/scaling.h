@@ -10,14 +10,17 @@
 
 #include "common/learning/core/examples.h"
 
-#define SCALING_CHOICES "gentle|standard|none"
-enum scaling_method { SCALING_GENTLE, SCALING_STANDARD, SCALING_NONE };
+#define SCALING_CHOICES "gentle|standard|none|presence"
+enum scaling_method { SCALING_GENTLE, SCALING_STANDARD, SCALING_NONE, SCALING_PRESENCE, NSCALINGS };
+
+/* What is done to a value first. Models store these numbers. */
+enum shaping { SHAPE_AS_IT_IS, SHAPE_SIGNED_ROOT, SHAPE_SIGN };
 
 /* One for each feature. Models store the array as it is, and any finite values are safe. */
 struct scale {
     float centre;
     float factor;
-    uint32_t rooted; /* not 0: first take the square root, keeping the sign */
+    uint32_t shaping;
 };
 
 /* The caller frees the array. */
@@ -26,7 +29,9 @@ struct scale *scaling_fit(const struct examples *examples, struct subset trainin
 
 static inline float scale_shape(const struct scale *scale, float value)
 {
-    return scale->rooted ? copysignf(sqrtf(fabsf(value)), value) : value;
+    if (scale->shaping == SHAPE_SIGN)
+        return (float)((value > 0) - (value < 0));
+    return scale->shaping != SHAPE_AS_IT_IS ? copysignf(sqrtf(fabsf(value)), value) : value;
 }
 
 static inline float scale_value(const struct scale *scale, float value)

@@ -155,18 +155,43 @@ static void tune_classes(struct calibration *own, const struct head *head,
     free(thresholds);
 }
 
+bool metric_suits_task(const struct metric *metric, const struct task *task, struct error *err)
+{
+    struct error unfit = {0};
+
+    for (size_t h = task->nheads; h-- > 0;) {
+        struct metric bound = *metric;
+
+        if (metric_bind(&bound, &task->heads[h].classes, &unfit))
+            return true;
+    }
+    *err = unfit;
+    return false;
+}
+
+struct metric metric_for_head(const struct metric *metric, const struct head *head)
+{
+    struct metric bound = *metric;
+    struct error unfit = {0};
+
+    /* On a hard task, F1 of the positive class is highest when nearly everything is flagged. Macro
+     * F1 is not, and costs that F1 next to nothing on an easy one. Several labels are scored by the
+     * mean of their own F1s. */
+    if (bound.kind == METRIC_DEFAULT && head->name[0] == '\0')
+        bound.kind = METRIC_MACRO_F1;
+    if (metric_bind(&bound, &head->classes, &unfit))
+        return bound;
+    return (struct metric){.kind = head_is_binary(head) ? METRIC_F1 : METRIC_MACRO_F1,
+                           .class_number = 1};
+}
+
 void calibration_tune(struct calibration *calibrations, const struct head *head,
                       const struct outcomes *outcomes, const struct metric *metric)
 {
     struct calibration *own = calibrations + head->first;
     struct table table = table_of(calibrations, head, outcomes);
-    struct metric bound = *metric;
-    struct error unfit = {0};
+    struct metric bound = metric_for_head(metric, head);
 
-    /* Among several heads, one may lack the class that was named for another. */
-    if (!metric_bind(&bound, &head->classes, &unfit))
-        bound = (struct metric){.kind = head_is_binary(head) ? METRIC_F1 : METRIC_MACRO_F1,
-                                .class_number = 1};
     if (head_is_binary(head) && bound.kind == METRIC_F1 && bound.class_number == 1)
         own->threshold = own->slope == 1 && own->intercept == 0 ? 0.5 : best_f1(&table) / 2;
     else

@@ -39,7 +39,7 @@ static void examine_part(void *context, size_t part)
         for (size_t k = 0; k < classifier.count; k++) {
             struct result result = classifier_result(&classifier, k);
 
-            validation->report(validation->context, rows[next++], &result);
+            validation->report(validation->context, rows[next++], &classifier.posts[k], &result);
         }
     }
     classifier_close(&classifier);

@@ -16,7 +16,7 @@ struct validation {
     size_t nthreads; /* 0: one a core */
 
     /* Called once for each example, in no order and from any thread. */
-    void (*report)(void *context, size_t row, const struct result *result);
+    void (*report)(void *context, size_t row, const struct post *post, const struct result *result);
     void *context;
 };
 

@@ -1,11 +1,49 @@
 #include "common/learning/linear/corpus.h"
 
 #include "common/base/memory.h"
+#include "common/learning/linear/base.h"
 #include "common/learning/linear/fit.h"
-#include "common/learning/linear/scorer.h"
 
 /* In a corpus of this many rows, an n-gram that only one has is noise. */
 enum { ROWS_TO_SPARE = 1000 };
+
+/* The features that tell what a role tells, by the start of the role's name. */
+static const struct {
+    const char *role, *features;
+} ROLE_SOURCES[] = {
+    {"insult", "lf.feelings.insult"},     {"swear", "lf.feelings.swear"},
+    {"violence", "lf.feelings.violence"}, {"negative", "lf.feelings.negative"},
+    {"positive", "lf.feelings.positive"}, {"identity", "lf.topics.identity"},
+    {"person", "lf.topics.person"},       {"negation", "lf.grammar.adverb"},
+    {"you", "lf.grammar.about"},          {"me", "lf.grammar.about"},
+    {"", "lf.feelings.hostile"},
+};
+
+static bool has_any(const struct names *features, const char *prefix)
+{
+    for (uint32_t i = 0; i < features->count; i++)
+        if (span_starts(names_get(features, i), prefix))
+            return true;
+    return false;
+}
+
+/* An ablation is true only if what is left out does not come back through the n-grams. */
+static void narrow_reading(struct gram_reading *reading, const struct names *features)
+{
+    if (!has_any(features, "lf.")) {
+        reading->source = TOKENS_PLAIN;
+        return;
+    }
+    reading->ignored |= (has_any(features, "lf.grammar.") ? 0 : IGNORE_TAGS)
+        | (has_any(features, "lf.morphology.") ? 0 : IGNORE_LEMMAS);
+    for (int role = ROLE_NONE + 1; role < NROLES; role++) {
+        size_t i = 0;
+
+        while (!span_starts(span_of(ROLE_NAMES[role].text), ROLE_SOURCES[i].role))
+            i++;
+        reading->unread_roles |= (uint64_t)!has_any(features, ROLE_SOURCES[i].features) << role;
+    }
+}
 
 static bool choose_features(struct names *chosen, const struct selection *selection,
                             const struct names *offered, struct error *err)
@@ -24,19 +62,27 @@ static bool start(struct trainer *trainer, const struct needs *offer, struct err
 {
     struct svm_corpus *corpus = (struct svm_corpus *)trainer;
     const struct svm_options *options = corpus->options;
-    bool base_has_words = corpus->base != NULL && corpus->base->nngrams > 0;
+    const struct svm_model *base = corpus->base != NULL ? corpus->base->model : NULL;
+    struct needs *needs = &trainer->needs;
+    struct gram_reading reading = {
+        .source = offer->tokens,
+        .ignored = (options->ignore_mentions ? IGNORE_MENTIONS : 0)
+            | (options->ignore_identities ? IGNORE_IDENTITIES : 0),
+    };
 
-    corpus->source = base_has_words ? corpus->base->settings.word_source : offer->tokens;
-    corpus->ignored = base_has_words ? corpus->base->settings.ignored
-                                     : (options->ignore_mentions ? IGNORE_MENTIONS : 0)
-            | (options->ignore_identities ? IGNORE_IDENTITIES : 0);
-    trainer->needs.tokens = !options->no_ngrams || base_has_words ? corpus->source : TOKENS_NONE;
-    trainer->needs.grammar = true;
-    if (corpus->base != NULL)
-        names_add_all(&trainer->needs.features, &corpus->base->model.needs.features);
-    else if (!choose_features(&trainer->needs.features, &options->selection, &offer->features, err))
+    if (base != NULL)
+        *needs = needs_copy(&base->model.needs);
+    else if (!choose_features(&needs->features, &options->selection, &offer->features, err))
         return false;
-    return trainer->needs.features.count > 0 || !options->no_ngrams
+    if (needs->tokens != TOKENS_NONE && base != NULL)
+        reading = base->reading;
+    else if (!options->names_patterns && reading.source == TOKENS_ANALYSED)
+        narrow_reading(&reading, &needs->features);
+    if (base == NULL || needs->tokens == TOKENS_NONE)
+        needs->tokens = options->no_ngrams ? TOKENS_NONE : reading.source;
+    needs->grammar = true;
+    gram_terms_start(&corpus->terms, reading);
+    return needs->features.count > 0 || !options->no_ngrams
         || error_set(err,
                      "nothing to learn from: no lf.* or emb.* columns, and no n-grams; "
                      "pipe the stream through umustats or embed");
@@ -47,30 +93,11 @@ static void add(struct trainer *trainer, const struct post *post)
     struct svm_corpus *corpus = (struct svm_corpus *)trainer;
 
     if (!corpus->options->no_ngrams) {
-        gram_terms_read(&corpus->terms, post, corpus->source, corpus->ignored);
-        inventory_add_row(&corpus->inventory, &corpus->terms, corpus->source);
+        gram_terms_read(&corpus->terms, post);
+        inventory_add_row(&corpus->inventory, &corpus->terms);
     }
-    if (corpus->base == NULL)
-        return;
-    RESERVE(corpus->priors, corpus->priors_capacity, corpus->npriors + 1);
-    for (int scope = 0; scope < NSCOPES; scope++)
-        corpus->priors[corpus->npriors][scope] =
-            (float)scorer_score_whole(corpus->base_scorer, scope, post);
-    corpus->npriors++;
-}
-
-static void find_base_weights(struct svm_corpus *corpus)
-{
-    struct span names = buffer_span(&corpus->base->ngram_names);
-    struct ngram ngram;
-
-    corpus->base_weights = allocate(corpus->inventory.names.count, sizeof *corpus->base_weights);
-    for (size_t i = 0; ngram_take(&names, &ngram); i++) {
-        uint32_t number = names_find(&corpus->inventory.names, ngram.name);
-
-        if (number != NAME_MISSING)
-            corpus->base_weights[number] = corpus->base->ngram_weights[SCOPE_POST][i];
-    }
+    if (corpus->base != NULL)
+        posts_add(&corpus->base->posts, post);
 }
 
 static bool prepare(struct trainer *trainer, const struct examples *examples, struct error *err)
@@ -79,13 +106,11 @@ static bool prepare(struct trainer *trainer, const struct examples *examples, st
 
     corpus->examples = examples;
     corpus->min_rows = examples->count < ROWS_TO_SPARE ? 1 : 2;
-    inventory_close(&corpus->inventory, corpus->min_rows);
+    /* A base may know an n-gram that only one row has. */
+    inventory_close(&corpus->inventory, corpus->base != NULL ? 1 : corpus->min_rows);
     if (corpus->base != NULL)
-        find_base_weights(corpus);
-    return task_is_simple(&examples->task)
-        || error_set(err,
-                     "a label is not 1, 0 or empty; name the aggressive values with normalize "
-                     "--positive");
+        base_prepare(corpus->base, &corpus->inventory);
+    return metric_suits_task(&corpus->options->metric, &examples->task, err);
 }
 
 static void release(struct trainer *trainer)
@@ -94,17 +119,12 @@ static void release(struct trainer *trainer)
 
     inventory_free(&corpus->inventory);
     gram_terms_free(&corpus->terms);
-    if (corpus->base != NULL) {
-        scorer_close(corpus->base_scorer);
-        model_close(&corpus->base->model);
-    }
-    free(corpus->priors);
-    free(corpus->base_weights);
+    base_close(corpus->base);
 }
 
 struct trainer *svm_trainer_open(const struct svm_options *options, struct error *err)
 {
-    struct svm_model *base = options->base != NULL ? svm_model_open(options->base, err) : NULL;
+    struct base *base = options->base != NULL ? base_open(options->base, err) : NULL;
 
     if (options->base != NULL && base == NULL)
         return NULL;
@@ -112,11 +132,14 @@ struct trainer *svm_trainer_open(const struct svm_options *options, struct error
     struct svm_corpus *corpus = allocate(1, sizeof *corpus);
 
     *corpus = (struct svm_corpus){
-        .trainer =
-            {.start = start, .add = add, .prepare = prepare, .fit = svm_fit, .release = release},
+        .trainer = {.task = base != NULL ? &base->model->model.task : NULL,
+                    .start = start,
+                    .add = add,
+                    .prepare = prepare,
+                    .fit = svm_fit,
+                    .release = release},
         .options = options,
         .base = base,
-        .base_scorer = base != NULL ? scorer_open(&base->model) : NULL,
     };
     return &corpus->trainer;
 }

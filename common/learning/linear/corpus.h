@@ -1,4 +1,4 @@
-/* All that training keeps of its input. */
+/* All that training keeps of its input: the linear trainer, in the terms of struct trainer. */
 #ifndef COMMON_LEARNING_LINEAR_CORPUS_H
 #define COMMON_LEARNING_LINEAR_CORPUS_H
 
@@ -11,15 +11,8 @@ struct svm_corpus {
     const struct examples *examples;
     struct inventory inventory; /* has no rows if n-grams are off */
     struct gram_terms terms;
-    enum token_source source;
-    unsigned ignored;
-    size_t min_rows; /* that an n-gram needs in order to be learnt */
-
-    struct svm_model *base; /* may be NULL */
-    struct scorer *base_scorer;
-    float (*priors)[NSCOPES]; /* the base's scores of each row */
-    float *base_weights;      /* of each n-gram of the inventory, in a post */
-    size_t npriors, priors_capacity;
+    size_t min_rows;   /* that an n-gram needs in order to be learnt */
+    struct base *base; /* may be NULL */
 };
 
 /* The options are borrowed. NULL if the base model cannot be opened. */

@@ -1,6 +1,8 @@
 #include "common/learning/linear/design.h"
 
 #include "common/base/memory.h"
+#include "common/learning/linear/base.h"
+#include "common/learning/linear/emphasis.h"
 
 struct usage {
     size_t nonzero;
@@ -75,7 +77,7 @@ static void fill_features(struct design *design, struct subset training)
                 scale_value(&design->scales[j], 0) * design->stretches[j];
     for (size_t i = 0; i < training.count; i++) {
         struct feature_row features = examples_features(examples, training.rows[i]);
-        struct svm_row *row = &design->rows[SCOPE_POST][training.rows[i]];
+        struct svm_row *row = &design->rows[training.rows[i]];
         float *dense = design->dense + i * design->ndense;
         size_t start = nvalues;
 
@@ -98,21 +100,13 @@ static void fill_features(struct design *design, struct subset training)
     free(blank);
 }
 
-static struct svm_row row_without_features(const struct svm_corpus *corpus, enum scope scope,
-                                           uint32_t number)
+static struct svm_row row_without_features(const struct svm_corpus *corpus, uint32_t number)
 {
-    struct svm_row row = {.aggressive = corpus->examples->items[number].stratum};
+    struct inventory_row row = inventory_row(&corpus->inventory, number);
 
-    if (corpus->base != NULL)
-        row.prior = corpus->priors[number][scope];
-    if (corpus->inventory.rows.count > 0) {
-        struct ngram_list list = ngram_lists_get(&corpus->inventory.rows, number);
-
-        row.ngrams = list.items;
-        row.nngrams = list.count;
-        row.ngram_factor = corpus->inventory.factors[number];
-    }
-    return row;
+    return (struct svm_row){.ngrams = row.ngrams.items,
+                            .nngrams = row.ngrams.count,
+                            .ngram_factor = ngram_factor(row.nterms)};
 }
 
 static struct scale *choose_scales(const struct svm_corpus *corpus,
@@ -122,19 +116,24 @@ static struct scale *choose_scales(const struct svm_corpus *corpus,
 
     if (corpus->base == NULL)
         return scaling_fit(corpus->examples, training, options->scaling);
-    return memcpy(allocate(count, sizeof(struct scale)), corpus->base->scales,
+    return memcpy(allocate(count, sizeof(struct scale)), corpus->base->model->scales,
                   count * sizeof(struct scale));
 }
 
-void design_make(struct design *design, const struct svm_corpus *corpus,
-                 const struct svm_options *options, struct subset training)
+void design_make(struct design *design, const struct svm_corpus *corpus, struct subset training)
 {
+    const struct svm_options *options = corpus->options;
+    const struct balance *balance =
+        &BALANCES[corpus->base != NULL ? REGIME_ADAPTING : REGIME_FRESH];
     size_t nfeatures = corpus->examples->feature_names.count;
 
     *design = (struct design){
         .corpus = corpus,
         .options = options,
-        .regime = regime_of(corpus, training),
+        .worst_part = corpus->base != NULL
+            ? corpus->base->model->rules[0].passages == PASSAGES_ALWAYS && !options->no_passages
+            : options->worst_part,
+        .rows = allocate(corpus->examples->count, sizeof *design->rows),
         .scales = choose_scales(corpus, options, training),
         .stretches = allocate(nfeatures, sizeof *design->stretches),
         .dense_places = allocate(nfeatures, sizeof *design->dense_places),
@@ -142,59 +141,20 @@ void design_make(struct design *design, const struct svm_corpus *corpus,
     struct usage *usages = measure_features(design, training);
     size_t nvalues = place_features(design, usages, training.count);
 
-    stretch_block(design, usages, training.count, "lf.", BALANCES[design->regime].linguistic);
-    stretch_block(design, usages, training.count, "emb.", BALANCES[design->regime].vectors);
+    stretch_block(design, usages, training.count, "lf.", balance->linguistic);
+    stretch_block(design, usages, training.count, "emb.", balance->vectors);
     free(usages);
     design->dense = allocate_aligned(training.count * design->ndense, sizeof *design->dense);
     design->numbers = allocate(nvalues, sizeof *design->numbers);
     design->values = allocate(nvalues, sizeof *design->values);
-    for (int scope = 0; scope < NSCOPES; scope++) {
-        design->rows[scope] = allocate(corpus->examples->count, sizeof(struct svm_row));
-        for (size_t i = 0; i < training.count; i++)
-            design->rows[scope][training.rows[i]] =
-                row_without_features(corpus, scope, training.rows[i]);
-    }
+    for (size_t i = 0; i < training.count; i++)
+        design->rows[training.rows[i]] = row_without_features(corpus, training.rows[i]);
     fill_features(design, training);
-}
-
-void design_start_solver(const struct design *design, enum scope scope, struct subset rows,
-                         struct svm_solver *solver)
-{
-    const struct svm_corpus *corpus = design->corpus;
-    size_t naggressive = examples_count_positive(corpus->examples, rows, 0);
-    double class_sizes[2] = {(double)(rows.count - naggressive), (double)naggressive};
-    struct svm_problem problem = {
-        .rows = design->rows[scope],
-        .training = rows,
-        .ndense = scope == SCOPE_POST ? design->ndense : 0,
-        .nsparse = scope == SCOPE_POST ? corpus->examples->feature_names.count : 0,
-        .nngrams = corpus->inventory.names.count,
-        .class_weights = {1, 1},
-        .margin = BALANCES[design->regime].margin,
-    };
-    float *emphases =
-        ngram_emphases(corpus, rows, design->regime, design->options->unused_patterns);
-
-    if (design->options->class_weight == CLASS_WEIGHT_BALANCED)
-        for (int label = 0; label < 2; label++)
-            problem.class_weights[label] = (double)rows.count / (2 * class_sizes[label]);
-    svm_solver_start(solver, &problem, emphases, design->options->seed);
-    free(emphases);
-}
-
-double design_feature_weight(const struct design *design, const struct svm_solver *solver,
-                             size_t feature)
-{
-    uint32_t place = design->dense_places[feature];
-
-    return (place != NAME_MISSING ? solver->dense[place] : solver->sparse[feature])
-        * design->stretches[feature];
 }
 
 void design_free(struct design *design)
 {
-    for (int scope = 0; scope < NSCOPES; scope++)
-        free(design->rows[scope]);
+    free(design->rows);
     free(design->scales);
     free(design->stretches);
     free(design->dense_places);

@@ -1,6 +1,7 @@
 #include "common/learning/linear/emphasis.h"
 
 #include "common/base/memory.h"
+#include "common/learning/linear/base.h"
 
 const struct balance BALANCES[NREGIMES] = {
     [REGIME_FRESH] = {.linguistic = 2, .vectors = 1, .ngrams = 4, .margin = 1, .usual_cost = 0.125},
@@ -9,79 +10,64 @@ const struct balance BALANCES[NREGIMES] = {
     [REGIME_PATCHING] = {.ngrams = 4, .margin = 0.25, .usual_cost = 0.3},
 };
 
-enum regime regime_of(const struct svm_corpus *corpus, struct subset training)
-{
-    const double most_mistakes_in_a_fair_sample = 0.4;
-    double mistakes = 0;
-
-    if (corpus->base == NULL)
-        return REGIME_FRESH;
-    for (const uint32_t *row = training.rows; row < training.rows + training.count; row++)
-        mistakes += (corpus->priors[*row][SCOPE_POST] > 0) != corpus->examples->items[*row].stratum;
-    return corpus->inventory.names.count > 0
-            && mistakes > most_mistakes_in_a_fair_sample * (double)training.count
-        ? REGIME_PATCHING
-        : REGIME_ADAPTING;
-}
-
 double feature_emphasis(const struct svm_corpus *corpus, size_t feature)
 {
-    return corpus->base != NULL ? pow(0.01 + fabsf(corpus->base->feature_weights[feature]), 1.5)
-                                : 1;
+    return corpus->base != NULL ? base_feature_emphasis(corpus->base, feature) : 1;
 }
 
 /* Wang and Manning (2012) weigh an n-gram by the log of how much commoner it is in one class.
  * Here leaning to the harmless class counts for less: the ways of being harmless are endless, and
  * those of one corpus say little about the next. */
-static double leaning_of(const struct ngram_tally *tally, const double class_sizes[2])
+static float leaning_of(float nrows, float npositive, const double sizes[2])
 {
-    const double harmless_discount = 0.6, least = 0.2;
-    double leaning =
-        log((tally->rows[1] + 1) * class_sizes[0] / ((tally->rows[0] + 1) * class_sizes[1]));
+    const float harmless_discount = 0.6F, least = 0.2F;
+    float odds = (float)((sizes[0] + 1) / (sizes[1] + 1));
+    float leaning = logf((npositive + 1) * odds / (nrows - npositive + 1));
 
     return least + (leaning > 0 ? leaning : -harmless_discount * leaning);
 }
 
-static double ngram_emphasis(const struct svm_corpus *corpus, enum regime regime, size_t ngram,
-                             const struct ngram_tally *tally, const double class_sizes[2])
+static float ngram_emphasis(const struct output_fit *fit, uint32_t ngram, float nrows,
+                            float npositive, const double sizes[2])
 {
-    double nrows = tally->rows[0] + tally->rows[1];
-    double rarity = 1 + log((class_sizes[0] + class_sizes[1] + 1) / (nrows + 1));
-    double leaning = leaning_of(tally, class_sizes);
-    double usual = PATTERNS[corpus->inventory.patterns[ngram]].emphasis;
-    double fresh = usual * rarity * leaning * sqrt(leaning);
+    const struct svm_corpus *corpus = fit->design->corpus;
+    size_t pattern = corpus->inventory.patterns[ngram];
+    float rarity = 1 + logf((float)(sizes[0] + sizes[1] + 1) / (nrows + 1));
+    float usual = PATTERNS[pattern].emphasis * rarity;
+    float leaning = leaning_of(nrows, npositive, sizes);
+    float fresh = usual * leaning * sqrtf(leaning);
 
-    if (regime == REGIME_FRESH)
+    if (fit->regime == REGIME_FRESH)
         return fresh;
-
-    double known = corpus->base_weights[ngram];
-
-    if (regime == REGIME_PATCHING)
-        return fresh / (1 + 100 * fabs(known));
-    return 0.015 * fresh + sqrt(usual * rarity * leaning) * (known > 0 ? known : -0.3 * known);
+    return base_ngram_emphasis(fit->regime, pattern, base_weight(corpus->base, ngram, fit->output),
+                               fresh, usual * leaning);
 }
 
-float *ngram_emphases(const struct svm_corpus *corpus, struct subset rows, enum regime regime,
-                      unsigned unused_patterns)
+float *ngram_emphases(const struct output_fit *fit, struct subset rows,
+                      const struct ngram_tally *tallies, const double sizes[2])
 {
+    const struct svm_corpus *corpus = fit->design->corpus;
     const struct inventory *inventory = &corpus->inventory;
-    struct ngram_tally *tallies = inventory_tally(inventory, corpus->examples, rows);
+    const unsigned unused = corpus->options->unused_patterns;
+    const float min_rows = fit->regime == REGIME_PATCHING ? 1 : (float)corpus->min_rows;
+    struct ngram_tally *positives = allocate(inventory->names.count, sizeof *positives);
     float *emphases = allocate(inventory->names.count, sizeof *emphases);
-    size_t naggressive = examples_count_positive(corpus->examples, rows, 0);
-    double class_sizes[2] = {(double)(rows.count - naggressive), (double)naggressive};
     double total = 0, lengths = 0;
 
-    for (size_t j = 0; j < inventory->names.count; j++) {
-        size_t count = tallies[j].rows[0] + tallies[j].rows[1];
+    for (const uint32_t *row = rows.rows; row < rows.rows + rows.count; row++) {
+        float target = examples_targets(corpus->examples, *row)[fit->output];
 
-        if (count >= corpus->min_rows && (unused_patterns >> inventory->patterns[j] & 1) == 0)
-            emphases[j] = (float)ngram_emphasis(corpus, regime, j, &tallies[j], class_sizes);
-        total += (double)emphases[j] * (double)count;
+        if (target > 0)
+            inventory_tally_row(inventory, *row, target, positives);
+        lengths += 1 / pow(fit->design->rows[*row].ngram_factor, 2);
     }
-    for (size_t i = 0; total > 0 && i < rows.count; i++)
-        lengths += pow(inventory->factors[rows.rows[i]], -2);
+    for (uint32_t j = 0; j < inventory->names.count; j++) {
+        if (tallies[j].rows >= min_rows && (unused >> inventory->patterns[j] & 1) == 0)
+            emphases[j] = ngram_emphasis(fit, j, tallies[j].rows, positives[j].rows, sizes);
+        total += emphases[j] * tallies[j].rows;
+    }
     for (size_t j = 0; total > 0 && j < inventory->names.count; j++)
-        emphases[j] *= (float)(BALANCES[regime].ngrams * lengths / total);
-    free(tallies);
+        emphases[j] *= (float)(BALANCES[fit->regime].ngrams * lengths / total);
+    free(positives);
     return emphases;
 }

@@ -4,7 +4,7 @@
 #ifndef COMMON_LEARNING_LINEAR_EMPHASIS_H
 #define COMMON_LEARNING_LINEAR_EMPHASIS_H
 
-#include "common/learning/linear/corpus.h"
+#include "common/learning/linear/output_fit.h"
 
 struct balance {
     /* A row's mean squared length in each block. Fixing them keeps hundreds of vector columns
@@ -16,13 +16,12 @@ struct balance {
 
 extern const struct balance BALANCES[NREGIMES];
 
-enum regime regime_of(const struct svm_corpus *corpus, struct subset training);
-
 /* Against the other features of its block. */
 double feature_emphasis(const struct svm_corpus *corpus, size_t feature);
 
-/* One for each n-gram of the inventory, from these rows alone. The caller frees them. */
-float *ngram_emphases(const struct svm_corpus *corpus, struct subset rows, enum regime regime,
-                      unsigned unused_patterns);
+/* One for each n-gram of the inventory, from these rows alone, given their tally and the sizes of
+ * the two classes among them. The caller frees them. */
+float *ngram_emphases(const struct output_fit *fit, struct subset rows,
+                      const struct ngram_tally *tallies, const double sizes[2]);
 
 #endif

@@ -1,219 +1,287 @@
 #include "common/learning/linear/fit.h"
 
+#include <stdatomic.h>
+
 #include "common/base/memory.h"
 #include "common/base/notice.h"
 #include "common/base/parallel.h"
-#include "common/learning/linear/search.h"
+#include "common/learning/linear/base.h"
+#include "common/learning/linear/emphasis.h"
 #include "common/learning/linear/shortlist.h"
 
-/* Fewer rows of a class than this say nothing reliable about a cost or a calibration. */
-enum { LEAST_TO_SEARCH = 5 };
+enum {
+    /* Fewer rows of a class than this say nothing reliable about a cost or a calibration. */
+    LEAST_TO_SEARCH = 5,
+    /* A search holds a solver for each class in each fold. */
+    MOST_CLASSES_TO_SEARCH = 16,
+};
 
-enum { PASSAGES_ABOVE = 32 };
-
-/* In log odds. It holds the default model's false alarms on a hundred words of harmless OffendES
- * comments to under one in twenty. */
-static const double LENGTH_PENALTY = 0.6;
+/* What was settled for one head before its final training. */
+struct head_plan {
+    struct subset rows; /* where it is known */
+    struct ngram_tally *tallies;
+    enum regime regime;
+    double cost; /* 0: the head stays as the base has it */
+    size_t nfolds;
+};
 
 struct fitting {
     struct design design;
-    struct subset training;
-    size_t nscopes; /* 1 if the weights for posts serve for passages too */
-    size_t nfolds;
-    struct choice choices[NSCOPES];
-    struct svm_solver solvers[NSCOPES];
-    bool converged[NSCOPES];
+    const struct fit_job *job;
+    struct svm_model *model;
+    struct head_plan *plans;
+    double searched_cost; /* that of the first head to be searched serves the rest; or 0 */
+    float *learnt;        /* [n-grams x outputs] */
+    atomic_bool stalled;
 };
 
-static bool make_inner_folds(const struct fitting *fitting, struct folds *folds)
+static bool make_inner_folds(const struct fitting *fitting, const struct head *head,
+                             const struct head_plan *plan, struct folds *folds)
 {
     const struct svm_options *options = fitting->design.options;
     const struct examples *examples = fitting->design.corpus->examples;
-    size_t naggressive = examples_count_positive(examples, fitting->training, 0);
+    const size_t least = plan->regime == REGIME_PATCHING ? 2 : LEAST_TO_SEARCH;
     struct error too_few_rows = {0};
+    bool enough = false;
 
-    return options->inner_folds > 0 && fitting->design.regime != REGIME_PATCHING
-        && naggressive >= LEAST_TO_SEARCH
-        && fitting->training.count - naggressive >= LEAST_TO_SEARCH
-        && folds_make(folds, examples, fitting->training, options->inner_folds, options->seed,
+    for (size_t k = head->first; k < head->first + head->width; k++) {
+        size_t npositive = examples_count_positive(examples, plan->rows, k);
+
+        enough |= npositive >= least && plan->rows.count - npositive >= least;
+    }
+    return options->inner_folds > 0 && enough
+        && folds_make(folds, examples, plan->rows, options->inner_folds, options->seed,
                       &too_few_rows);
 }
 
-static struct ladder costs_to_try(const struct fitting *fitting)
+static struct ladder costs_to_try(const struct fitting *fitting, const struct head *head,
+                                  const struct head_plan *plan)
 {
-    const double usual = BALANCES[fitting->design.regime].usual_cost;
+    const double usual = BALANCES[plan->regime].usual_cost;
 
     if (fitting->design.options->cost > 0)
         return (struct ladder){.first = fitting->design.options->cost, .count = 1};
-    if (fitting->nfolds == 0)
+    if (plan->regime == REGIME_FRESH && fitting->searched_cost > 0)
+        return (struct ladder){.first = fitting->searched_cost, .count = 1};
+    if (plan->nfolds == 0 || plan->regime == REGIME_PATCHING
+        || head->width > MOST_CLASSES_TO_SEARCH)
         return (struct ladder){.first = usual, .count = 1};
     /* A few hundred rows can tell only whether the base is clearly better left much as it is. */
-    if (fitting->design.regime == REGIME_ADAPTING)
+    if (plan->regime == REGIME_ADAPTING)
         return (struct ladder){.first = usual / 8, .step = 8, .count = 2, .slack = 0.008};
     return (struct ladder){.first = usual / 8, .step = 2, .count = 10, .slack = -0.0005};
 }
 
-static void choose(struct fitting *fitting, size_t nthreads)
+/* Sets the head's calibration and its use of windows, or leaves it to the base. */
+static void adopt(struct fitting *fitting, const struct head *head, struct head_plan *plan,
+                  const struct finding *finding)
 {
-    const struct svm_model *base = fitting->design.corpus->base;
-    struct calibration usual = base != NULL ? base->settings.calibration : CALIBRATION_PLAIN;
+    const struct svm_corpus *corpus = fitting->design.corpus;
+    struct calibration *calibrations = fitting->model->model.calibrations, own;
+
+    plan->cost = finding->cost;
+    if (finding->nlong > 0) {
+        calibration_fit(calibrations, head, &finding->outcomes);
+        own = calibrations[head->first];
+        calibrations[head->first] = CALIBRATION_PLAIN;
+        windows_choose(&fitting->model->rules[head->first], finding->long_posts, finding->nlong,
+                       &own);
+    }
+    if (corpus->options->calibration == CALIBRATION_PLATT && plan->regime != REGIME_PATCHING) {
+        calibration_fit(calibrations, head, &finding->outcomes);
+        calibration_tune(calibrations, head, &finding->outcomes, &corpus->options->metric);
+    }
+    if (corpus->base == NULL || base_is_matched(corpus, head, &finding->outcomes, calibrations))
+        return;
+    plan->cost = 0;
+    memcpy(calibrations + head->first, corpus->base->model->model.calibrations + head->first,
+           head->width * sizeof *calibrations);
+}
+
+static void plan_head(struct fitting *fitting, const struct head *head, struct head_plan *plan)
+{
+    const struct design *design = &fitting->design;
+    const struct svm_corpus *corpus = design->corpus;
     struct folds folds = {0};
 
-    fitting->nfolds = make_inner_folds(fitting, &folds) ? folds.count : 0;
+    plan->rows = examples_known(corpus->examples, fitting->job->rows, head->first);
+    plan->tallies = inventory_tally(&corpus->inventory, plan->rows);
+    plan->regime = corpus->base != NULL ? base_regime(corpus, head, plan->rows) : REGIME_FRESH;
+    plan->nfolds = make_inner_folds(fitting, head, plan, &folds) ? folds.count : 0;
 
-    struct ladder ladder = costs_to_try(fitting);
+    const struct search_plan search = {
+        design,
+        head,
+        plan->regime,
+        &folds,
+        costs_to_try(fitting, head, plan),
+        .tries_windows = plan->regime == REGIME_FRESH && head_is_binary(head) && !design->worst_part
+            && !design->options->no_passages,
+        .nthreads = fitting->job->nthreads,
+    };
 
-    for (size_t scope = 0; scope < fitting->nscopes; scope++) {
-        struct choice *choice = &fitting->choices[scope];
+    plan->cost = plan->rows.count > 0 ? search.ladder.first : 0;
+    if (plan->nfolds > 0) {
+        struct finding finding = search_folds(&search);
 
-        *choice = fitting->nfolds > 0
-            ? search_folds(&fitting->design, scope, &folds, ladder, nthreads)
-            : (struct choice){ladder.first, usual};
-        if (fitting->design.options->calibration == CALIBRATION_NONE)
-            choice->calibration = usual;
-        ladder = (struct ladder){.first = choice->cost, .count = 1};
+        fitting->searched_cost = finding.cost;
+        adopt(fitting, head, plan, &finding);
+        finding_free(&finding);
     }
     folds_free(&folds);
 }
 
-static void solve_scope(void *context, size_t scope)
+static void take_weights(struct fitting *fitting, const struct output_fit *fit)
+{
+    struct svm_model *model = fitting->model;
+    const size_t noutputs = model->model.task.noutputs, k = fit->output;
+
+    model->rules[k].bias += fit->solver.bias;
+    if (fit->regime != REGIME_FRESH)
+        model->rules[k].window_bias += fit->solver.bias;
+    for (size_t j = 0; j < model->model.needs.features.count; j++)
+        model->feature_weights[j * noutputs + k] += (float)output_fit_feature(fit, j);
+    for (size_t j = 0; j < fit->solver.problem.nngrams; j++)
+        fitting->learnt[j * noutputs + k] = fit->solver.ngrams[j].weight;
+}
+
+static void solve_output(void *context, size_t output)
 {
     struct fitting *fitting = context;
-
-    design_start_solver(&fitting->design, scope, fitting->training, &fitting->solvers[scope]);
-    fitting->converged[scope] = svm_solve(&fitting->solvers[scope], fitting->choices[scope].cost,
-                                          fitting->design.options->tolerance);
-}
-
-static void record_settings(struct svm_settings *settings, const struct fitting *fitting)
-{
     const struct svm_options *options = fitting->design.options;
-    const struct svm_corpus *corpus = fitting->design.corpus;
+    const struct head *head = fitting->model->model.task.heads;
 
-    *settings = (struct svm_settings){
-        .calibration = fitting->choices[SCOPE_POST].calibration,
-        .positive_label = 1,
-        .word_source = corpus->source,
-        .ignored = corpus->ignored,
-        .passages_above = options->no_passages ? 0 : PASSAGES_ABOVE,
-        .scaling =
-            corpus->base != NULL ? corpus->base->settings.scaling : (unsigned)options->scaling,
-        .balanced = options->class_weight == CLASS_WEIGHT_BALANCED,
-        .inner_folds = (uint32_t)fitting->nfolds,
-        .regime = fitting->design.regime,
-        .seed = options->seed,
-        .nrows = fitting->training.count,
-        .naggressive = examples_count_positive(corpus->examples, fitting->training, 0),
-        .cost = fitting->choices[SCOPE_POST].cost,
-        .tolerance = options->tolerance,
-    };
-    settings->length_penalty = LENGTH_PENALTY / settings->calibration.slope;
-    if (options->threshold >= 0)
-        settings->calibration.threshold = options->threshold;
+    while (output >= head->first + head->width)
+        head++;
+
+    const struct head_plan *plan = &fitting->plans[head - fitting->model->model.task.heads];
+    struct output_fit fit = {.design = &fitting->design, .output = output, .regime = plan->regime};
+
+    if (plan->cost == 0)
+        return;
+    output_fit_start(&fit, plan->rows, plan->tallies);
+    if (!svm_solve(&fit.solver, plan->cost, options->tolerance))
+        fitting->stalled = true;
+    if (options->verbose)
+        notice("C %g: objective %.10g", plan->cost, svm_solver_objective(&fit.solver, plan->cost));
+    take_weights(fitting, &fit);
+    svm_solver_free(&fit.solver);
 }
 
-static void take_features(struct svm_model *model, const struct fitting *fitting)
+/* Moves a binary head's scores so that those which are flagged are the positive ones. No
+ * probability changes. */
+static void put_threshold_at_zero(struct svm_model *model, size_t output, double wanted)
 {
-    const struct svm_corpus *corpus = fitting->design.corpus;
-    const struct names *names = &corpus->examples->feature_names;
+    struct calibration *calibration = &model->model.calibrations[output];
 
-    model->scales = allocate(names->count, sizeof *model->scales);
-    model->feature_weights = allocate(names->count, sizeof *model->feature_weights);
-    for (uint32_t j = 0; j < names->count; j++) {
-        names_add(&model->model.needs.features, names_get(names, j));
-        model->scales[j] = fitting->design.scales[j];
-        model->feature_weights[j] = (corpus->base != NULL ? corpus->base->feature_weights[j] : 0)
-            + (float)design_feature_weight(&fitting->design, &fitting->solvers[SCOPE_POST], j);
-    }
-}
-
-static void take_weights(struct svm_model *model, const struct fitting *fitting)
-{
-    const struct svm_corpus *corpus = fitting->design.corpus;
-    const struct ngram_weight *learnt[NSCOPES];
-
-    for (size_t scope = 0; scope < NSCOPES; scope++) {
-        const struct svm_solver *solver = &fitting->solvers[scope % fitting->nscopes];
-
-        learnt[scope] = solver->ngrams;
-        model->settings.biases[scope] =
-            solver->bias + (corpus->base != NULL ? corpus->base->settings.biases[scope] : 0);
-    }
-    take_features(model, fitting);
-    shortlist_ngrams(model, corpus, fitting->training, learnt, fitting->design.options->max_ngrams);
-}
-
-/* Makes a passage's score mean the same probability as a post's. */
-static void align_passages(struct svm_model *model, const struct calibration *own)
-{
-    const struct calibration *wanted = &model->settings.calibration;
-    double stretch = own->slope / wanted->slope;
-    double *bias = &model->settings.biases[SCOPE_PASSAGE];
-
-    for (size_t j = 0; j < model->nngrams; j++)
-        model->ngram_weights[SCOPE_PASSAGE][j] *= (float)stretch;
-    *bias = *bias * stretch + (own->intercept - wanted->intercept) / wanted->slope;
-}
-
-/* Moves the scores so that those which are flagged are the positive ones. */
-static void put_threshold_at_zero(struct svm_settings *settings)
-{
-    struct calibration *calibration = &settings->calibration;
-
+    calibration->threshold = wanted >= 0 ? wanted : calibration->threshold;
     if (calibration->threshold <= 0 || calibration->threshold >= 1)
         return;
 
     double log_odds = log(calibration->threshold / (1 - calibration->threshold));
 
-    for (int scope = 0; scope < NSCOPES; scope++)
-        settings->biases[scope] -= (log_odds - calibration->intercept) / calibration->slope;
+    score_rule_shift(&model->rules[output],
+                     (calibration->intercept - log_odds) / calibration->slope);
     calibration->intercept = log_odds;
 }
 
-static void remark(const struct fitting *fitting, const struct fit_job *job)
+static void finish_rules(const struct fitting *fitting)
+{
+    struct svm_model *model = fitting->model;
+    const struct task *task = &model->model.task;
+
+    for (size_t k = 0; fitting->design.options->no_passages && k < task->noutputs; k++)
+        model->rules[k].passages = PASSAGES_NEVER;
+    for (const struct head *head = task->heads; head < task->heads + task->nheads; head++)
+        if (head_is_binary(head))
+            put_threshold_at_zero(model, head->first, fitting->design.options->threshold);
+}
+
+static struct svm_model *start_model(const struct design *design, struct subset rows)
+{
+    const struct svm_corpus *corpus = design->corpus;
+    const struct svm_options *options = corpus->options;
+    struct svm_model *model = svm_model_new(&corpus->examples->task, &corpus->trainer.needs);
+
+    model->reading = corpus->terms.reading;
+    model->record = (struct svm_record){
+        .scaling = (uint32_t)options->scaling,
+        .balanced = options->class_weight == CLASS_WEIGHT_BALANCED,
+        .seed = options->seed,
+        .nrows = rows.count,
+        .naggressive = examples_count_positive(corpus->examples, rows, 0),
+        .tolerance = options->tolerance,
+    };
+    memcpy(model->scales, design->scales,
+           corpus->examples->feature_names.count * sizeof *model->scales);
+    for (uint32_t k = 0; k < corpus->examples->task.noutputs; k++)
+        model->rules[k] =
+            design->worst_part ? worst_part_rule(k) : (struct score_rule){.window_column = k};
+    if (corpus->base != NULL)
+        base_copy(corpus->base, model);
+    return model;
+}
+
+/* The record and the remarks are of the first head that had labels. */
+static void remark(const struct fitting *fitting, size_t nexceptions)
 {
     const struct svm_options *options = fitting->design.options;
+    const struct head_plan *plan = fitting->plans;
+    struct svm_record *record = &fitting->model->record;
 
-    if (!fitting->converged[SCOPE_POST])
+    while (plan->rows.count == 0 && plan + 1 < fitting->plans + fitting->model->model.task.nheads)
+        plan++;
+    record->inner_folds = (uint32_t)plan->nfolds;
+    record->regime = plan->regime;
+    record->cost = plan->cost;
+    if (fitting->stalled)
         notice("the solver stalled short of the optimum; %s",
                options->scaling == SCALING_NONE
                    ? "let it scale the features (leave out --scaling none), or lower --cost"
                    : "lower --cost, or raise --tolerance");
-    if (job->count == 1 && fitting->design.regime == REGIME_PATCHING)
-        notice("the base gets so many of these rows wrong that they are learnt as "
-               "exceptions; add verdicts that it got right, and it will learn more");
-    else if (job->count == 1 && options->inner_folds > 0 && fitting->nfolds == 0)
+    if (fitting->job->count > 1)
+        return;
+    if (plan->cost == 0)
+        notice("no general change did as well as the base on these rows; its %zu mistakes are "
+               "learnt as exceptions",
+               nexceptions);
+    else if (plan->regime == REGIME_PATCHING)
+        notice("these rows are no fair sample of both classes, so the base's mistakes on them are "
+               "learnt as exceptions; add verdicts that it got right, and it will learn more");
+    else if (options->inner_folds > 0 && plan->nfolds == 0)
         notice("too few rows of a class to calibrate; the probabilities are rough");
 }
 
 struct model *svm_fit(struct trainer *trainer, const struct fit_job *job, struct error *err)
 {
     const struct svm_corpus *corpus = (const struct svm_corpus *)trainer;
-    const struct svm_options *options = corpus->options;
-    struct svm_model *model = svm_model_new(&corpus->examples->task);
-    struct subset training = job->rows;
-    size_t nthreads = job->nthreads;
-    bool same_for_passages = options->no_ngrams || options->no_passages
-        || (corpus->examples->feature_names.count == 0 && corpus->base == NULL);
-    struct fitting fitting = {.training = training, .nscopes = same_for_passages ? 1 : NSCOPES};
+    const struct task *task = &corpus->examples->task;
+    struct fitting fitting = {
+        .job = job,
+        .plans = allocate(task->nheads, sizeof *fitting.plans),
+        .learnt = allocate(corpus->inventory.names.count * task->noutputs, sizeof(float)),
+    };
 
-    design_make(&fitting.design, corpus, options, training);
-    choose(&fitting, nthreads);
-    if (job->count == 1)
-        notice_progress("training on %zu rows", training.count);
-    parallel_for(fitting.nscopes, nthreads, solve_scope, &fitting);
-    if (options->verbose)
-        notice("C %g: objective %.10g", fitting.choices[SCOPE_POST].cost,
-               svm_solver_objective(fitting.solvers, fitting.choices[SCOPE_POST].cost));
     (void)err;
-    remark(&fitting, job);
-    record_settings(&model->settings, &fitting);
-    take_weights(model, &fitting);
-    align_passages(model, &fitting.choices[fitting.nscopes - 1].calibration);
-    put_threshold_at_zero(&model->settings);
-    for (int scope = 0; scope < NSCOPES; scope++)
-        svm_solver_free(&fitting.solvers[scope]);
+    design_make(&fitting.design, corpus, job->rows);
+    fitting.model = start_model(&fitting.design, job->rows);
+    for (size_t h = 0; h < task->nheads; h++) {
+        if (job->count == 1)
+            notice_progress("training on %zu rows, label %zu of %zu", job->rows.count, h + 1,
+                            task->nheads);
+        plan_head(&fitting, &task->heads[h], &fitting.plans[h]);
+    }
+    parallel_for(task->noutputs, job->nthreads, solve_output, &fitting);
+    svm_model_set_ngrams(fitting.model, shortlist_ngrams(corpus, job->rows, fitting.learnt));
+    finish_rules(&fitting);
+    remark(&fitting,
+           corpus->base != NULL ? base_add_exceptions(corpus, fitting.model, job->rows) : 0);
+    for (size_t h = 0; h < task->nheads; h++) {
+        free(fitting.plans[h].rows.rows);
+        free(fitting.plans[h].tallies);
+    }
+    free(fitting.plans);
+    free(fitting.learnt);
     design_free(&fitting.design);
-    svm_model_finish(model);
-    return &model->model;
+    return &fitting.model->model;
 }

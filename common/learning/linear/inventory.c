@@ -54,41 +54,55 @@ static struct ngram_list ngrams_of_word(struct inventory *inventory, const struc
     return ngram_lists_get(&inventory->of_words, number);
 }
 
-void inventory_add_row(struct inventory *inventory, const struct gram_terms *post,
-                       enum token_source source)
+void inventory_add_row(struct inventory *inventory, const struct gram_terms *terms)
 {
-    for (const struct gram_term *term = post->terms; term < post->terms + post->count; term++) {
-        lists_extend(&inventory->rows, ngrams_of_word(inventory, term));
-        for (size_t pattern = FIRST_IN_CONTEXT; pattern < patterns_available(source); pattern++) {
+    const size_t npatterns = patterns_available(terms->reading.source);
+
+    for (const struct gram_term *term = terms->terms; term < terms->terms + terms->count; term++) {
+        lists_extend(&inventory->terms, ngrams_of_word(inventory, term));
+        for (size_t pattern = FIRST_IN_CONTEXT; pattern < npatterns; pattern++) {
             ngram_put_name(&inventory->name, pattern, term);
-            list_named(inventory, pattern, &inventory->rows);
+            list_named(inventory, pattern, &inventory->terms);
         }
+        lists_end_one(&inventory->terms);
     }
-    RESERVE(inventory->factors, inventory->factors_capacity, inventory->rows.count + 1);
-    inventory->factors[inventory->rows.count] = ngram_factor(post->count);
-    lists_end_one(&inventory->rows);
+    RESERVE(inventory->row_ends, inventory->rows_capacity, inventory->nrows + 1);
+    inventory->row_ends[inventory->nrows++] = inventory->terms.count;
 }
 
-static void tally_row(struct ngram_tally *tallies, const struct inventory *inventory, uint32_t row,
-                      bool aggressive)
+struct inventory_row inventory_row(const struct inventory *inventory, size_t row)
 {
-    struct ngram_list list = ngram_lists_get(&inventory->rows, row);
+    size_t first = row > 0 && inventory->nrows > 0 ? inventory->row_ends[row - 1] : 0;
+
+    if (inventory->nrows == 0 || inventory->row_ends[row] == first)
+        return (struct inventory_row){0};
+
+    size_t end = inventory->row_ends[row];
+    const uint32_t *start = ngram_lists_get(&inventory->terms, first).items;
+    size_t count = (size_t)(inventory->terms.items + inventory->terms.ends[end - 1] - start);
+
+    return (struct inventory_row){first, end - first, {start, count}};
+}
+
+void inventory_tally_row(const struct inventory *inventory, uint32_t row, float weight,
+                         struct ngram_tally *tallies)
+{
+    struct ngram_list list = inventory_row(inventory, row).ngrams;
 
     for (size_t k = 0; k < list.count; k++) {
         struct ngram_tally *tally = &tallies[list.items[k]];
 
-        tally->rows[aggressive] += tally->last_row_plus_one != row + 1;
+        tally->rows += (float)(tally->last_row_plus_one != row + 1) * weight;
         tally->last_row_plus_one = row + 1;
     }
 }
 
-struct ngram_tally *inventory_tally(const struct inventory *inventory,
-                                    const struct examples *examples, struct subset subset)
+struct ngram_tally *inventory_tally(const struct inventory *inventory, struct subset subset)
 {
     struct ngram_tally *tallies = allocate(inventory->names.count, sizeof *tallies);
 
-    for (size_t i = 0; inventory->rows.count > 0 && i < subset.count; i++)
-        tally_row(tallies, inventory, subset.rows[i], examples->items[subset.rows[i]].stratum);
+    for (size_t i = 0; i < subset.count; i++)
+        inventory_tally_row(inventory, subset.rows[i], 1, tallies);
     return tallies;
 }
 
@@ -112,30 +126,39 @@ void inventory_close(struct inventory *inventory, size_t min_rows)
     uint32_t *new_numbers = allocate(inventory->names.count, sizeof *new_numbers);
     struct names kept = {0};
 
-    for (uint32_t row = 0; row < inventory->rows.count; row++)
-        tally_row(tallies, inventory, row, false);
+    for (uint32_t row = 0; row < inventory->nrows; row++)
+        inventory_tally_row(inventory, row, 1, tallies);
     for (uint32_t old = 0; old < inventory->names.count; old++) {
         new_numbers[old] = NAME_MISSING;
-        if (tallies[old].rows[false] < min_rows)
+        if (tallies[old].rows < (float)min_rows)
             continue;
         new_numbers[old] = names_add(&kept, names_get(&inventory->names, old));
         inventory->patterns[new_numbers[old]] = inventory->patterns[old];
     }
-    renumber(&inventory->rows, new_numbers);
+    renumber(&inventory->terms, new_numbers);
     names_free(&inventory->names);
     inventory->names = kept;
+    buffer_reserve(&inventory->names.text, WORD_SLACK);
     free(new_numbers);
     free(tallies);
+}
+
+uint64_t inventory_key(const struct inventory *inventory, uint32_t ngram)
+{
+    struct span name = names_get(&inventory->names, ngram);
+    struct ngram parsed;
+
+    return ngram_take(&name, &parsed) ? parsed.key : 0;
 }
 
 void inventory_free(struct inventory *inventory)
 {
     names_free(&inventory->names);
     names_free(&inventory->words);
-    lists_free(&inventory->rows);
+    lists_free(&inventory->terms);
     lists_free(&inventory->of_words);
     buffer_free(&inventory->name);
     free(inventory->patterns);
-    free(inventory->factors);
+    free(inventory->row_ends);
     *inventory = (struct inventory){0};
 }

@@ -22,17 +22,17 @@ struct ngram_list {
 struct inventory {
     struct names names;
     uint8_t *patterns; /* of each n-gram */
-    struct ngram_lists rows;
-    float *factors; /* of each row */
+    struct ngram_lists terms;
+    size_t *row_ends; /* in terms */
+    size_t nrows;
 
-    size_t patterns_capacity, factors_capacity;
+    size_t patterns_capacity, rows_capacity;
     struct names words;
     struct ngram_lists of_words; /* what depends on the word alone is listed once */
     struct buffer name;
 };
 
-void inventory_add_row(struct inventory *inventory, const struct gram_terms *post,
-                       enum token_source source);
+void inventory_add_row(struct inventory *inventory, const struct gram_terms *terms);
 
 /* Forgets the n-grams that fewer than min_rows rows have, which no subset could use either, and
  * renumbers the rest. No row may be added afterwards. */
@@ -45,14 +45,28 @@ static inline struct ngram_list ngram_lists_get(const struct ngram_lists *lists,
     return (struct ngram_list){lists->items + start, lists->ends[number] - start};
 }
 
+/* A row's terms, by their numbers in `terms`, and all their n-grams. */
+struct inventory_row {
+    size_t first, nterms;
+    struct ngram_list ngrams;
+};
+
+/* An inventory without rows has an empty one for every number. */
+struct inventory_row inventory_row(const struct inventory *inventory, size_t row);
+
 struct ngram_tally {
-    uint32_t rows[2]; /* that have it, by class */
+    float rows; /* that have it, each by its weight */
     uint32_t last_row_plus_one;
 };
 
-/* One for each n-gram, over some of the rows. The caller frees them. */
-struct ngram_tally *inventory_tally(const struct inventory *inventory,
-                                    const struct examples *examples, struct subset subset);
+/* Counts a row once for each n-gram in it, however often it occurs. */
+void inventory_tally_row(const struct inventory *inventory, uint32_t row, float weight,
+                         struct ngram_tally *tallies);
+
+/* For each n-gram, the rows of the subset that have it. The caller frees them. */
+struct ngram_tally *inventory_tally(const struct inventory *inventory, struct subset subset);
+
+uint64_t inventory_key(const struct inventory *inventory, uint32_t ngram);
 
 void inventory_free(struct inventory *inventory);
 

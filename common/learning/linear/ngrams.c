@@ -1,7 +1,5 @@
 #include "common/learning/linear/ngrams.h"
 
-#include <math.h>
-
 size_t pattern_named(struct span name)
 {
     size_t pattern = 0;
@@ -24,6 +22,15 @@ void ngram_put_name(struct buffer *out, size_t pattern, const struct gram_term *
     put_field(out, span_of(PATTERNS[pattern].name));
     for (size_t i = 0; i < PATTERNS[pattern].nparts; i++)
         put_field(out, term[parts[i].offset].views[parts[i].view].text);
+}
+
+uint64_t whole_post_key(const struct gram_terms *terms)
+{
+    uint64_t key = hash_span(SPAN("post"));
+
+    for (size_t i = 0; i < terms->count; i++)
+        key = hash_mix(key, terms->terms[i].views[VIEW_WORD].hash);
+    return key;
 }
 
 void piece_put_name(struct buffer *out, struct span piece)
@@ -71,11 +78,4 @@ bool ngram_take(struct span *names, struct ngram *ngram)
     }
     ngram->name = span_between(start, names->data);
     return span_end(field) < names->data;
-}
-
-float ngram_factor(size_t nterms)
-{
-    const float softening = 2;
-
-    return 1 / sqrtf((float)nterms + softening);
 }

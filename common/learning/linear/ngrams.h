@@ -1,8 +1,10 @@
-/* The n-grams of a post. Each has a name, which models store, and a key, which is quicker to
- * find. A name is its pattern's name and then its parts, each of them followed by a space:
+/* The n-grams of a post. Each has a key, by which models find it, and a name, for people.
+ * A name is its pattern's name and then its parts, each of them followed by a space:
  * "word+word eres un ", "chars <idi ". */
 #ifndef COMMON_LEARNING_LINEAR_NGRAMS_H
 #define COMMON_LEARNING_LINEAR_NGRAMS_H
+
+#include <math.h>
 
 #include "common/learning/linear/terms.h"
 
@@ -18,15 +20,15 @@ struct pattern {
     float emphasis; /* in training, against the other patterns */
 };
 
-/* Stored models name these patterns: add new ones, but never change what a name means. */
+/* Stored models depend on these patterns and their order: add new ones at the end. */
 static const struct pattern PATTERNS[] = {
-    {"chars", 1, {{VIEW_WORD, 0}}, 0.25F},
+    {"chars", 1, {{VIEW_WORD, 0}}, 0.5F},
     {"word", 1, {{VIEW_WORD, 0}}, 1},
     {"word+word", 2, {{VIEW_WORD, -1}, {VIEW_WORD, 0}}, 1},
-    {"outline+outline", 2, {{VIEW_OUTLINE, 0}, {VIEW_OUTLINE, 1}}, 1},
-    {"word+class", 2, {{VIEW_WORD, 0}, {VIEW_CLASS, 1}}, 1},
-    {"class+class+class", 3, {{VIEW_CLASS, -1}, {VIEW_CLASS, 0}, {VIEW_CLASS, 1}}, 0.7F},
-    {"cue+lemma", 2, {{VIEW_CUE, 0}, {VIEW_LEMMA, 0}}, 0.7F},
+    {"outline+outline", 2, {{VIEW_OUTLINE, 0}, {VIEW_OUTLINE, 1}}, 0.7F},
+    {"word+class", 2, {{VIEW_WORD, 0}, {VIEW_CLASS, 1}}, 0.7F},
+    {"class+class+class", 3, {{VIEW_CLASS, -1}, {VIEW_CLASS, 0}, {VIEW_CLASS, 1}}, 0.5F},
+    {"cue+lemma", 2, {{VIEW_CUE, 0}, {VIEW_LEMMA, 0}}, 0.5F},
 };
 
 /* The patterns before FIRST_IN_CONTEXT depend on the word alone, and those from FIRST_TAGGED on
@@ -47,8 +49,8 @@ static inline size_t patterns_available(enum token_source source)
     return source == TOKENS_ANALYSED ? NPATTERNS : FIRST_TAGGED;
 }
 
-/* The parts' hashes are well mixed already, so a key need only keep their order. Keys are never
- * stored. */
+/* The parts' hashes are well mixed already, so a key need only keep their order. Models store
+ * keys, so this is part of their format. */
 static inline uint64_t key_with(uint64_t key, uint64_t part_hash)
 {
     return (key << 21 | key >> 43) + part_hash;
@@ -66,6 +68,9 @@ ALWAYS_INLINE uint64_t ngram_key(size_t pattern, const struct gram_term *term)
             key = key_with(key, term[parts[i].offset].views[parts[i].view].hash);
     return key;
 }
+
+/* Of all of a post's words together. */
+uint64_t whole_post_key(const struct gram_terms *terms);
 
 void ngram_put_name(struct buffer *out, size_t pattern, const struct gram_term *term);
 
@@ -98,6 +103,11 @@ struct ngram {
 MUST_USE bool ngram_take(struct span *names, struct ngram *ngram);
 
 /* Keeps a long post's n-grams from outweighing a short one's. */
-float ngram_factor(size_t nterms);
+static inline float ngram_factor(size_t nterms)
+{
+    const float softening = 2;
+
+    return 1 / sqrtf((float)nterms + softening);
+}
 
 #endif

@@ -19,7 +19,8 @@ struct svm_options {
     size_t inner_folds;
     size_t max_ngrams;
     unsigned unused_patterns; /* a bit for each of PATTERNS */
-    bool no_ngrams, no_passages;
+    bool names_patterns;      /* the user chose those */
+    bool no_ngrams, no_passages, worst_part;
     bool ignore_mentions, ignore_identities;
     struct selection selection; /* of features */
     const char *base;

@@ -2,63 +2,97 @@
 #include "common/learning/linear/scorer.h"
 
 /* An n-gram's weight goes in equal parts to the terms in it; an edge's part, to its neighbour. */
-static void share_ngram(double *shares, const struct scorer *scorer,
-                        const struct judgement *judgement, size_t pattern, size_t at)
+static void share_out(double *shares, struct scorer *scorer, size_t column, struct passage window)
 {
-    const struct gram_term *terms = scorer->post.terms;
-    double weight =
-        lookup_weight(&scorer->lookups[judgement->scope], ngram_key(pattern, &terms[at]));
+    const struct gram_term *terms = scorer->terms.terms;
+    struct term_sums sums = scorer_sums(scorer, column);
+    const size_t lane = column % WEIGHT_LANES;
 
-    for (size_t i = 0; i < PATTERNS[pattern].nparts; i++) {
-        size_t owner = at + (size_t)PATTERNS[pattern].parts[i].offset;
+    for (size_t at = window.first; at < window.end; at++) {
+        double *own = &shares[terms[at].token];
 
-        if (owner < judgement->first || owner >= judgement->end)
-            owner = at;
-        shares[terms[owner].token] += judgement->factor * weight / (double)PATTERNS[pattern].nparts;
+        *own += window.factor * (sums.sums[at + 1][lane] - sums.sums[at][lane]);
+        for (size_t n = 0; n < CONTEXT_PATTERNS; n++) {
+            const struct pattern *pattern = &PATTERNS[FIRST_IN_CONTEXT + n];
+            double part = window.factor / (double)pattern->nparts
+                * ngram_table_row(&scorer->model->ngrams, scorer->rows[at][n])[column];
+
+            for (size_t i = 0; i < pattern->nparts; i++) {
+                size_t owner = at + (size_t)pattern->parts[i].offset;
+
+                if (owner == at || owner < window.first || owner >= window.end)
+                    continue;
+                shares[terms[owner].token] += part;
+                *own -= part;
+            }
+        }
     }
 }
 
-static void share_out(struct explanation *reasons, struct scorer *scorer,
-                      const struct judgement *judgement)
+static void add_features(struct explanation *explanation, const struct svm_model *model,
+                         struct feature_row features, size_t output)
 {
-    for (size_t at = judgement->first; at < judgement->end; at++) {
-        const struct gram_term *term = &scorer->post.terms[at];
-
-        reasons->shares[term->token] +=
-            judgement->factor * lookup_word(&scorer->lookups[judgement->scope], term);
-        for (size_t pattern = FIRST_IN_CONTEXT;
-             pattern < patterns_available(scorer->model->settings.word_source); pattern++)
-            share_ngram(reasons->shares, scorer, judgement, pattern, at);
-    }
-}
-
-static void add_features(struct explanation *reasons, const struct svm_model *model,
-                         struct feature_row features)
-{
+    const struct names *names = &model->model.needs.features;
     size_t k = 0;
 
-    for (uint32_t j = 0; j < model->model.needs.features.count; j++) {
+    for (uint32_t j = 0; j < names->count; j++) {
         const struct scale *scale = &model->scales[j];
+        double weight = model->feature_weights[j * model->model.task.noutputs + output];
         float value = k < features.count && features.numbers[k] == j ? features.values[k++] : 0;
 
         if (value != 0 || scale->centre != 0)
             explanation_add(
-                reasons,
-                (struct reason){names_get(&model->model.needs.features, j),
-                                (double)model->feature_weights[j] * scale->factor
-                                    * ((double)scale_shape(scale, value) - scale->centre),
-                                false, 0});
+                explanation,
+                (struct reason){.name = names_get(names, j),
+                                .weight = weight * scale->factor
+                                    * ((double)scale_shape(scale, value) - scale->centre)});
     }
+}
+
+static struct passage peak_between(struct scorer *scorer, const struct score_rule *rule,
+                                   size_t from, size_t to)
+{
+    return locate_peak(scorer_sums(scorer, rule->window_column), rule->window_column % WEIGHT_LANES,
+                       rule->passages, from, to);
+}
+
+/* A post may hold several parts that would each be flagged alone, and a reader wants them all. The
+ * depth bounds the time that a post of nothing but insults can take. */
+static void echo(double *echoes, struct scorer *scorer, const struct score_rule *rule, size_t from,
+                 size_t to, double least, int depth)
+{
+    enum { DEEPEST = 40 };
+    struct passage window = peak_between(scorer, rule, from, to);
+
+    if (window.peak <= least || depth == DEEPEST)
+        return;
+    share_out(echoes, scorer, rule->window_column, window);
+    echo(echoes, scorer, rule, from, window.first, least, depth + 1);
+    echo(echoes, scorer, rule, window.end, to, least, depth + 1);
 }
 
 void scorer_explain(void *context, const struct post *posts, size_t i, size_t output,
                     struct explanation *explanation)
 {
+    const double least_echo = 0.15;
     struct scorer *scorer = context;
+    const struct score_rule *rule = &scorer->model->rules[output];
+    const struct judgement *judgement = &scorer->judgements[output];
+    const size_t nterms = scorer->terms.count;
 
-    (void)output;
-    explanation->bias = scorer->judgement.bias;
-    share_out(explanation, scorer, &scorer->judgement);
-    if (scorer->judgement.scope == SCOPE_POST)
-        add_features(explanation, scorer->model, posts[i].features);
+    explanation->bias = judgement->bias;
+    if (judgement->of_features != 0)
+        add_features(explanation, scorer->model, posts[i].features, output);
+    if (judgement->of_terms != 0)
+        share_out(explanation->shares, scorer, output,
+                  (struct passage){.end = nterms, .factor = judgement->of_terms});
+    if (judgement->of_peak != 0) {
+        struct passage window = peak_between(scorer, rule, 0, nterms);
+
+        window.factor *= judgement->of_peak;
+        share_out(explanation->shares, scorer, rule->window_column, window);
+    }
+    if (rule->passages == PASSAGES_ALWAYS && judgement->score >= 0)
+        echo(explanation->echoes, scorer, rule, 0, nterms,
+             fmax(-rule->bias - scorer->feature_scores[output], least_echo), 0);
 }

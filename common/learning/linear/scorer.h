@@ -1,36 +1,42 @@
-/* Applies a model to posts. */
+/* Applies a linear model to posts: its context, in the terms of struct learner. */
 #ifndef COMMON_LEARNING_LINEAR_SCORER_H
 #define COMMON_LEARNING_LINEAR_SCORER_H
 
 #include "common/learning/linear/model.h"
 
-/* A score, and what it was taken from. */
-struct judgement {
-    double score;
-    enum scope scope;
-    double bias;
-    size_t first, end; /* the terms that count */
-    double factor;     /* by which their n-grams' weights were multiplied */
-};
+enum { CONTEXT_PATTERNS = NPATTERNS - FIRST_IN_CONTEXT };
 
 struct scorer {
     const struct svm_model *model;
-    struct gram_terms post;
-    struct lookup lookups[NSCOPES];
-    double blank_score; /* of a post without terms whose features are all zero */
-    double *sums;       /* of the weights of the terms before each */
-    size_t sums_capacity;
-    struct judgement judgement; /* of the last post */
+    double *blank_scores; /* by output: what the features add when they are all zero */
+
+    /* The sums of the n-grams that depend on a word alone, for words met lately. An entry is a
+     * word's hash and then a sum for each column. */
+    union remembered {
+        uint64_t mark;
+        double sum;
+    } * words;
+    size_t nwords, word_size;
+
+    /* Of the last post. */
+    struct gram_terms terms;
+    uint32_t (*rows)[CONTEXT_PATTERNS]; /* of each term's other n-grams */
+    double (*sums)[WEIGHT_LANES];       /* of the terms before each, in some of the columns */
+    size_t rows_capacity, sums_capacity;
+    size_t first_column;          /* of those */
+    double peaks[WEIGHT_LANES];   /* of their windows */
+    enum passage_use peaks_use;   /* PASSAGES_NEVER until they have been found */
+    struct judgement *judgements; /* by output */
+    double *feature_scores;       /* by output */
 };
 
-/* These four are as in struct learner. */
 void *scorer_open(const struct model *model);
 void scorer_close(void *context);
 void scorer_score(void *context, const struct post *posts, size_t count, double *scores);
 void scorer_explain(void *context, const struct post *posts, size_t i, size_t output,
                     struct explanation *explanation);
 
-/* The score of the whole post under one scope's weights, as training sees it. */
-double scorer_score_whole(struct scorer *scorer, enum scope scope, const struct post *post);
+/* The running sums of the last post's terms in the lanes around a column, until the next call. */
+struct term_sums scorer_sums(struct scorer *scorer, size_t column);
 
 #endif

@@ -1,6 +1,10 @@
 #include "common/learning/linear/shortlist.h"
 
 #include "common/base/memory.h"
+#include "common/learning/linear/base.h"
+
+/* What fewer different posts have may be a name or an address, and is stored only as a key. */
+enum { FEWEST_TO_BE_LEGIBLE = 3 };
 
 struct candidate {
     uint32_t number;
@@ -16,68 +20,48 @@ static int strongest_first(const void *left, const void *right)
     return a->number < b->number ? -1 : 1;
 }
 
-/* Marks in `taken` the n-grams of the inventory that the base had. */
-static void keep_base(struct svm_model *model, const struct svm_corpus *corpus,
-                      const struct ngram_weight *const learnt[NSCOPES], bool *taken)
+static struct ngram_entry entry_of(const struct svm_corpus *corpus, uint32_t number, float nposts,
+                                   const float *learnt)
 {
-    struct span names = buffer_span(&corpus->base->ngram_names);
-    struct ngram ngram;
+    const size_t noutputs = corpus->examples->task.noutputs;
+    struct span name = names_get(&corpus->inventory.names, number);
 
-    buffer_put(&model->ngram_names, names);
-    for (; ngram_take(&names, &ngram); model->nngrams++) {
-        uint32_t number = names_find(&corpus->inventory.names, ngram.name);
-
-        for (int scope = 0; scope < NSCOPES; scope++)
-            model->ngram_weights[scope][model->nngrams] =
-                corpus->base->ngram_weights[scope][model->nngrams]
-                + (number != NAME_MISSING ? learnt[scope][number].weight : 0);
-        if (number != NAME_MISSING)
-            taken[number] = true;
-    }
+    name.len--; /* the space after its last part */
+    return (struct ngram_entry){inventory_key(&corpus->inventory, number),
+                                nposts >= FEWEST_TO_BE_LEGIBLE ? name : span_cut(&name, ' '),
+                                learnt + number * noutputs, noutputs};
 }
 
-static size_t find_candidates(struct candidate *candidates, const struct svm_corpus *corpus,
-                              struct subset training, const struct ngram_weight *weights,
-                              const bool *taken)
+struct ngram_table shortlist_ngrams(const struct svm_corpus *corpus, struct subset training,
+                                    const float *learnt)
 {
-    struct ngram_tally *tallies = inventory_tally(&corpus->inventory, corpus->examples, training);
+    const size_t noutputs = corpus->examples->task.noutputs, limit = corpus->options->max_ngrams;
+    const struct base *base = corpus->base;
+    struct subset distinct = examples_distinct(corpus->examples, training);
+    struct ngram_tally *posts = inventory_tally(&corpus->inventory, distinct);
+    struct candidate *candidates = allocate(corpus->inventory.names.count, sizeof *candidates);
+    struct ngram_draft draft = {0};
     size_t count = 0;
 
     for (uint32_t j = 0; j < corpus->inventory.names.count; j++) {
-        float nrows = (float)(tallies[j].rows[0] + tallies[j].rows[1]);
+        float squares = 0;
 
-        if (!taken[j] && weights[j].weight != 0)
-            candidates[count++] = (struct candidate){j, fabsf(weights[j].weight) * sqrtf(nrows)};
+        for (size_t k = 0; k < noutputs; k++)
+            squares += learnt[j * noutputs + k] * learnt[j * noutputs + k];
+        if (squares > 0 && base != NULL && base->rows[j] != 0)
+            ngram_draft_add(&draft, entry_of(corpus, j, posts[j].rows, learnt));
+        else if (squares > 0)
+            candidates[count++] = (struct candidate){j, squares * posts[j].rows};
     }
-    free(tallies);
-    return count;
-}
-
-void shortlist_ngrams(struct svm_model *model, const struct svm_corpus *corpus,
-                      struct subset training, const struct ngram_weight *const learnt[NSCOPES],
-                      size_t limit)
-{
-    const struct names *names = &corpus->inventory.names;
-    size_t room = names->count + (corpus->base != NULL ? corpus->base->nngrams : 0);
-    struct candidate *candidates = allocate(names->count, sizeof *candidates);
-    bool *taken = allocate(names->count, sizeof *taken);
-
-    for (int scope = 0; scope < NSCOPES; scope++)
-        model->ngram_weights[scope] = allocate(room, sizeof(float));
-    if (corpus->base != NULL)
-        keep_base(model, corpus, learnt, taken);
-
-    size_t count = find_candidates(candidates, corpus, training, learnt[SCOPE_POST], taken);
-
     if (count > limit)
         qsort(candidates, count, sizeof *candidates, strongest_first);
-    for (size_t i = 0; i < count && i < limit; i++, model->nngrams++) {
-        buffer_put(&model->ngram_names, names_get(names, candidates[i].number));
-        for (int scope = 0; scope < NSCOPES; scope++)
-            model->ngram_weights[scope][model->nngrams] =
-                learnt[scope][candidates[i].number].weight;
-    }
-    buffer_reserve(&model->ngram_names, WORD_SLACK);
+    for (const struct candidate *kept = candidates;
+         kept < candidates + (count < limit ? count : limit); kept++)
+        ngram_draft_add(&draft, entry_of(corpus, kept->number, posts[kept->number].rows, learnt));
+    if (base != NULL)
+        ngram_draft_add_table(&draft, &base->model->ngrams, base->model->names_are_private);
     free(candidates);
-    free(taken);
+    free(posts);
+    free(distinct.rows);
+    return ngram_draft_finish(&draft, base != NULL ? base->model->ngrams.width : noutputs);
 }

@@ -3,12 +3,10 @@
 #define COMMON_LEARNING_LINEAR_SHORTLIST_H
 
 #include "common/learning/linear/corpus.h"
-#include "common/learning/linear/solver.h"
 
-/* Gives the model all the n-grams of the corpus's base, and at most `limit` others: those that
- * move the training rows' scores most. `learnt` is added to the base's weights. */
-void shortlist_ngrams(struct svm_model *model, const struct svm_corpus *corpus,
-                      struct subset training, const struct ngram_weight *const learnt[NSCOPES],
-                      size_t limit);
+/* A table of all the n-grams of the corpus's base, and at most --max-ngrams others: those that
+ * move the training rows' scores most. `learnt`, [n-grams x outputs], is added to the base's. */
+struct ngram_table shortlist_ngrams(const struct svm_corpus *corpus, struct subset training,
+                                    const float *learnt);
 
 #endif

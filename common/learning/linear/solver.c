@@ -3,7 +3,7 @@
  *
  *     |w|^2 / 2  +  sum over rows of  C_i max(0, margin - y_i (prior_i + w.x_i))^2
  *
- * where C_i is the cost times the class's weight, and x_i ends in a constant 1 for the bias.
+ * where C_i is the cost times the case's weight, and x_i ends in a constant 1 for the bias.
  * The priors and the margin are ours: they let training start from another model. So is the
  * stopping rule, which bounds the projected gradient's size as well as its range, as warm starts
  * need. */
@@ -63,7 +63,7 @@ ALWAYS_INLINE float ngram_sum(const struct ngram_weight *weights, const uint32_t
 ALWAYS_INLINE double score_row(const struct svm_solver *solver, const struct svm_row *row)
 {
     const struct svm_problem *problem = &solver->problem;
-    double score = row->prior + solver->bias;
+    double score = solver->bias;
 
     if (problem->ndense > 0)
         score += dense_dot(solver->dense, row->dense, problem->ndense);
@@ -79,7 +79,7 @@ ALWAYS_INLINE void add_row(struct svm_solver *solver, const struct svm_row *row,
     const float *values = row->dense;
     const float ngram_step = step * row->ngram_factor;
 
-    solver->bias += step;
+    solver->bias += step * solver->problem.constant;
     for (size_t i = 0; i < solver->problem.ndense; i += SVM_LANES)
         for (size_t lane = 0; lane < SVM_LANES; lane++)
             dense[i + lane] += step * values[i + lane];
@@ -92,7 +92,7 @@ ALWAYS_INLINE void add_row(struct svm_solver *solver, const struct svm_row *row,
 
 static const struct svm_row *training_row(const struct svm_solver *solver, size_t position)
 {
-    return &solver->problem.rows[solver->problem.training.rows[position]];
+    return &solver->problem.rows[solver->problem.cases[position].row];
 }
 
 /* Needs the n-grams' weights to be zero, borrows them to count repeats, and leaves them zero. */
@@ -109,13 +109,13 @@ static double squared_norm(struct svm_solver *solver, const struct svm_row *row)
     }
     for (size_t k = 0; k < row->nngrams; k++)
         solver->ngrams[row->ngrams[k]].weight = 0;
-    return 1 + features + ngrams * row->ngram_factor * row->ngram_factor;
+    return solver->problem.constant + features + ngrams * row->ngram_factor * row->ngram_factor;
 }
 
 void svm_solver_start(struct svm_solver *solver, const struct svm_problem *problem,
                       const float *emphases, uint64_t seed)
 {
-    size_t nrows = problem->training.count;
+    size_t nrows = problem->ncases;
 
     *solver = (struct svm_solver){
         .problem = *problem,
@@ -149,7 +149,7 @@ ALWAYS_INLINE void prefetch_row(const struct svm_solver *solver, const struct sv
 }
 
 struct descent {
-    double diagonals[2]; /* 1 / (2 C_i), by class */
+    double diagonal; /* 1 / (2 C), for a case of weight 1 */
     size_t nactive;
     double shrink_above; /* a row at zero with a steeper gradient than this is set aside */
     double highest, lowest;
@@ -168,9 +168,10 @@ VECTORISED static void descend_once(struct svm_solver *solver, struct descent *d
             __builtin_prefetch(training_row(solver, solver->order[turn + 4]));
             prefetch_row(solver, training_row(solver, solver->order[turn + 2]));
         }
-        double y = row->aggressive ? 1 : -1, alpha = solver->alphas[i];
-        double diagonal = descent->diagonals[row->aggressive];
-        double gradient = y * score_row(solver, row) - solver->problem.margin + diagonal * alpha;
+        const struct svm_case *own = &solver->problem.cases[i];
+        double y = own->side, alpha = solver->alphas[i], diagonal = descent->diagonal / own->weight;
+        double gradient =
+            y * (own->prior + score_row(solver, row)) - solver->problem.margin + diagonal * alpha;
 
         if (alpha == 0 && gradient > descent->shrink_above)
             continue;
@@ -193,11 +194,10 @@ VECTORISED static void descend_once(struct svm_solver *solver, struct descent *d
 
 bool svm_solve(struct svm_solver *solver, double cost, double tolerance)
 {
-    const double *class_weights = solver->problem.class_weights;
-    const size_t nrows = solver->problem.training.count;
+    const size_t nrows = solver->problem.ncases;
     struct random random = {solver->seed++};
     struct descent descent = {
-        .diagonals = {0.5 / (cost * class_weights[0]), 0.5 / (cost * class_weights[1])},
+        .diagonal = 0.5 / cost,
         .nactive = nrows,
         .shrink_above = INFINITY,
     };
@@ -223,6 +223,11 @@ double svm_solver_score(const struct svm_solver *solver, const struct svm_row *r
     return score_row(solver, row);
 }
 
+void svm_solver_step(struct svm_solver *solver, const struct svm_row *row, float step)
+{
+    add_row(solver, row, step);
+}
+
 double svm_solver_objective(const struct svm_solver *solver, double cost)
 {
     const struct svm_problem *problem = &solver->problem;
@@ -235,18 +240,18 @@ double svm_solver_objective(const struct svm_solver *solver, double cost)
     for (size_t j = 0; j < problem->nngrams; j++)
         if (solver->ngrams[j].emphasis > 0)
             squares += pow(solver->ngrams[j].weight, 2) / solver->ngrams[j].emphasis;
-    for (size_t i = 0; i < problem->training.count; i++) {
-        const struct svm_row *row = training_row(solver, i);
-        double shortfall =
-            fmax(0, problem->margin - (row->aggressive ? 1 : -1) * score_row(solver, row));
+    for (size_t i = 0; i < problem->ncases; i++) {
+        const struct svm_case *own = &problem->cases[i];
+        double score = own->prior + score_row(solver, training_row(solver, i));
 
-        loss += problem->class_weights[row->aggressive] * shortfall * shortfall;
+        loss += own->weight * pow(fmax(0, problem->margin - own->side * score), 2);
     }
     return squares / 2 + cost * loss;
 }
 
 void svm_solver_free(struct svm_solver *solver)
 {
+    free(solver->problem.cases);
     free(solver->dense);
     free(solver->sparse);
     free(solver->ngrams);

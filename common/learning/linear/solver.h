@@ -15,16 +15,23 @@ struct svm_row {
     const uint32_t *ngrams;
     size_t nngrams;
     float ngram_factor;
-    float prior; /* a score that the row starts from */
-    bool aggressive;
+};
+
+/* A row and a side that it should be on. A soft target makes two cases, of opposite sides. */
+struct svm_case {
+    uint32_t row;
+    float prior;  /* a score that the row starts from */
+    float weight; /* times the cost */
+    float side;   /* 1 or -1 */
 };
 
 struct svm_problem {
     const struct svm_row *rows;
-    struct subset training;
+    struct svm_case *cases; /* the solver frees them */
+    size_t ncases;
     size_t ndense, nsparse, nngrams; /* a block of width 0 is ignored */
-    double class_weights[2];
-    double margin; /* the score that a row should reach; 1 in the textbook */
+    float constant;                  /* the value of the column behind the bias: 1, or 0 for none */
+    double margin;                   /* the score that a row should reach; 1 in the textbook */
 };
 
 struct ngram_weight {
@@ -38,7 +45,7 @@ struct svm_solver {
     float *dense, *sparse;
     struct ngram_weight *ngrams;
 
-    double *alphas, *squared_norms; /* by position in the training rows */
+    double *alphas, *squared_norms; /* by case */
     uint32_t *order;
     uint64_t seed;
 };
@@ -51,7 +58,11 @@ void svm_solver_start(struct svm_solver *solver, const struct svm_problem *probl
  * Returns false if it stalls short of the tolerance. */
 bool svm_solve(struct svm_solver *solver, double cost, double tolerance);
 
+/* Without the row's prior. */
 double svm_solver_score(const struct svm_solver *solver, const struct svm_row *row);
+
+/* Moves the weights along a row, by so much. */
+void svm_solver_step(struct svm_solver *solver, const struct svm_row *row, float step);
 
 /* The primal objective of the present weights. */
 double svm_solver_objective(const struct svm_solver *solver, double cost);

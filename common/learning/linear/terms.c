@@ -23,53 +23,71 @@ ALWAYS_INLINE bool ends_sentence(struct span word)
     return first == '.' || first == '!' || first == '?' || is(word, "…");
 }
 
-ALWAYS_INLINE void add_views(struct gram_term *term, const struct post_token *token,
-                             unsigned ignored, struct atom *cue)
+static struct atom atom_named(const struct short_name *name)
 {
-    bool has_role = token->role != ROLE_NONE;
-    const struct short_name *class = has_role ? &ROLE_NAMES[token->role] : &CLASS_NAMES[token->tag];
-    struct atom *views = term->views;
-
-    views[VIEW_LEMMA] = atom_of(token->lemma);
-    views[VIEW_CLASS] = atom_of((struct span){class->text, class->len});
-    if ((ignored & IGNORE_IDENTITIES) != 0 && token->role == ROLE_IDENTITY)
-        views[VIEW_WORD] = views[VIEW_LEMMA] = atom_of(WITH_SLACK("<group>"));
-    views[VIEW_OUTLINE] = views[role_is_loaded(token->role) ? VIEW_CLASS : VIEW_WORD];
-    views[VIEW_CUE] = *cue;
-    *cue = views[has_role ? VIEW_CLASS : VIEW_CUE];
+    return atom_of((struct span){name->text, name->len});
 }
 
-void gram_terms_read(struct gram_terms *post, const struct post *words, enum token_source source,
-                     unsigned ignored)
+void gram_terms_start(struct gram_terms *terms, struct gram_reading reading)
 {
-    const struct atom edge = atom_of(WITH_SLACK("<s>"));
-    struct atom cue = edge;
+    *terms = (struct gram_terms){
+        .reading = reading,
+        .edge = atom_of(WITH_SLACK("<s>")),
+        .group = atom_of(WITH_SLACK("<group>")),
+    };
+    for (int tag = 0; tag < NCLASSES; tag++)
+        terms->classes[tag] =
+            atom_named(&CLASS_NAMES[reading.ignored & IGNORE_TAGS ? CLASS_X : tag]);
+    for (int role = 0; role < NROLES; role++)
+        terms->classes[NCLASSES + role] = atom_named(&ROLE_NAMES[role]);
+}
 
-    RESERVE(post->storage, post->capacity, words->ntokens + 2);
-    struct gram_term *term = post->terms = post->storage + 1;
+ALWAYS_INLINE void add_views(const struct gram_terms *terms, struct atom *views,
+                             const struct post_token *token, const struct atom **cue)
+{
+    unsigned role = terms->reading.unread_roles >> token->role & 1 ? ROLE_NONE : token->role;
+    const struct atom *class = &terms->classes[role != ROLE_NONE ? NCLASSES + role : token->tag];
 
-    for (uint32_t token = 0; token < words->ntokens; token++) {
-        struct span word = words->tokens[token].word;
+    views[VIEW_LEMMA] =
+        atom_of(terms->reading.ignored & IGNORE_LEMMAS ? token->word : token->lemma);
+    views[VIEW_CLASS] = *class;
+    if ((terms->reading.ignored & IGNORE_IDENTITIES) != 0 && token->role == ROLE_IDENTITY)
+        views[VIEW_WORD] = views[VIEW_LEMMA] = terms->group;
+    views[VIEW_OUTLINE] = views[role_is_loaded(role) ? VIEW_CLASS : VIEW_WORD];
+    views[VIEW_CUE] = **cue;
+    *cue = role != ROLE_NONE ? class : *cue;
+}
 
-        if ((ignored & IGNORE_MENTIONS) != 0
+void gram_terms_read(struct gram_terms *terms, const struct post *post)
+{
+    const struct atom *cue = &terms->edge;
+
+    RESERVE(terms->storage, terms->capacity, post->ntokens + 2);
+    struct gram_term *term = terms->terms = terms->storage + 1;
+
+    for (uint32_t token = 0; token < post->ntokens; token++) {
+        struct span word = post->tokens[token].word;
+
+        if ((terms->reading.ignored & IGNORE_MENTIONS) != 0
             && (is(word, "@user") || is(word, "<link>") || is(word, EMOTE_STAND_IN)))
             continue;
         term->token = token;
         term->views[VIEW_WORD] = atom_of(word);
-        if (source == TOKENS_ANALYSED)
-            add_views(term, &words->tokens[token], ignored, &cue);
+        if (terms->reading.source == TOKENS_ANALYSED)
+            add_views(terms, term->views, &post->tokens[token], &cue);
         /* So a sentence reads much the same alone, with a full stop, or among others. */
-        if (ends_sentence(word))
-            cue = term->views[VIEW_CLASS] = term->views[VIEW_OUTLINE] = edge;
+        if (ends_sentence(word)) {
+            cue = &terms->edge;
+            term->views[VIEW_CLASS] = term->views[VIEW_OUTLINE] = terms->edge;
+        }
         term++;
     }
-    post->count = (size_t)(term - post->terms);
+    terms->count = (size_t)(term - terms->terms);
     for (int view = 0; view < NVIEWS; view++)
-        post->terms[-1].views[view] = term->views[view] = edge;
+        terms->terms[-1].views[view] = term->views[view] = terms->edge;
 }
 
-void gram_terms_free(struct gram_terms *post)
+void gram_terms_free(struct gram_terms *terms)
 {
-    free(post->storage);
-    *post = (struct gram_terms){0};
+    free(terms->storage);
 }

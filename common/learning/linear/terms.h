@@ -13,12 +13,23 @@
 
 enum gram_view { VIEW_WORD, VIEW_LEMMA, VIEW_CLASS, VIEW_OUTLINE, VIEW_CUE, NVIEWS };
 
-/* What is left unread. Models store these bits. */
+/* Models store these bits. */
 enum {
     IGNORE_MENTIONS = 1,   /* mentions, links and custom emotes are no terms */
     IGNORE_IDENTITIES = 2, /* every neutral word for a group reads the same */
-    IGNORE_ALL = 3,
+    IGNORE_TAGS = 4,       /* every tag reads the same */
+    IGNORE_LEMMAS = 8,     /* the word stands for its lemma */
+    IGNORE_ALL = 15,
 };
+
+/* How a model reads tokens. Plain ones give only VIEW_WORD. */
+struct gram_reading {
+    enum token_source source;
+    unsigned ignored;
+    uint64_t unread_roles; /* a bit for each role that counts as none */
+};
+
+_Static_assert(NROLES <= 64, "a role is a bit");
 
 struct atom {
     uint64_t hash;
@@ -45,18 +56,21 @@ struct gram_term {
     uint32_t token; /* its place among the words */
 };
 
-/* Meant to be reused from post to post. A zeroed struct is empty and ready. */
+/* Meant to be reused from post to post. */
 struct gram_terms {
     struct gram_term *terms; /* terms[-1] and terms[count] stand for the edges */
     size_t count;
     struct gram_term *storage;
     size_t capacity;
+    struct gram_reading reading;
+    struct atom edge, group, classes[NCLASSES + NROLES];
 };
 
-/* The terms are valid as long as the post is. Plain tokens give only VIEW_WORD. */
-void gram_terms_read(struct gram_terms *terms, const struct post *post, enum token_source source,
-                     unsigned ignored);
+void gram_terms_start(struct gram_terms *terms, struct gram_reading reading);
 
-void gram_terms_free(struct gram_terms *post);
+/* The terms are valid as long as the post is. */
+void gram_terms_read(struct gram_terms *terms, const struct post *post);
+
+void gram_terms_free(struct gram_terms *terms);
 
 #endif

@@ -34,6 +34,7 @@ static bool save(struct model *model, const char *path, struct error *err)
     archive_add(&writer, "settings", training.data, training.len);
     archive_add(&writer, "calibration", model->calibrations,
                 model->task.noutputs * sizeof *model->calibrations);
+    archive_add_names(&writer, "origins", &model->needs.origins);
     archive_add_names(&writer, "features", &model->needs.features);
     archive_add(&writer, "scales", network->scales, network->nfeatures * sizeof *network->scales);
     archive_add(&writer, "head.shape", &network->mlp.shape, sizeof network->mlp.shape);
@@ -74,7 +75,9 @@ static bool load_features(struct network_model *model, struct error *err)
     const struct archive *archive = &model->archive;
     struct network *network = &model->network;
 
-    if (!archive_names(archive, "features", &model->model.needs.features, err))
+    if (!archive_names(archive, "features", &model->model.needs.features, err)
+        || (archive->version > 1
+            && !archive_names(archive, "origins", &model->model.needs.origins, err)))
         return false;
     network->noutputs = model->model.task.noutputs;
     network->nfeatures = model->model.needs.features.count;

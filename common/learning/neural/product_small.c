@@ -52,7 +52,7 @@ ALWAYS_INLINE void multiply_column(const struct product *p, size_t column)
     }
 }
 
-VECTORISED static void multiply(struct product p)
+VECTORISED static void multiply_small(struct product p)
 {
     size_t left = 0;
 
@@ -69,5 +69,5 @@ VECTORISED static void multiply(struct product p)
 void product_run_small(struct product product)
 {
     product_fill_strides(&product);
-    multiply(product);
+    multiply_small(product);
 }

@@ -18,7 +18,7 @@ struct reasons {
     size_t count;
 };
 
-struct mark {
+struct page_mark {
     size_t start, end;    /* in code points */
     struct span category; /* empty for a reason */
     unsigned tone;
@@ -26,7 +26,7 @@ struct mark {
 };
 
 struct marks {
-    struct mark items[MAX_MARKS_SHOWN];
+    struct page_mark items[MAX_MARKS_SHOWN];
     size_t count;
 };
 
@@ -41,8 +41,8 @@ static void mark_spans(struct marks *marks, const struct subject *subject, struc
         if (parse_number(from, &start) && parse_number(to, &end) && start < end
             && start < POST_TEXT_BYTES)
             marks->items[marks->count++] =
-                (struct mark){(size_t)start, (size_t)fmin(end, POST_TEXT_BYTES), category,
-                              tone_of_label(subject, category), false};
+                (struct page_mark){(size_t)start, (size_t)fmin(end, POST_TEXT_BYTES), category,
+                                   tone_of_label(subject, category), false};
     }
 }
 
@@ -111,8 +111,8 @@ static bool mark_reason(struct marks *marks, const struct reason *reason, struct
 
         size_t start = count_characters(span_between(text.data, tokens->items[i].text.data));
 
-        marks->items[marks->count++] = (struct mark){start, start + count_characters(reason->name),
-                                                     SPAN(""), tone, reason->weight < 0};
+        marks->items[marks->count++] = (struct page_mark){
+            start, start + count_characters(reason->name), SPAN(""), tone, reason->weight < 0};
     }
     return marks->count > before;
 }
@@ -137,12 +137,12 @@ static void mark_reasons(struct marks *marks, const struct reasons *reasons, str
 }
 
 /* Where marks overlap, the worst shows. Sets `until` to where the answer may next change. */
-static const struct mark *mark_at(const struct marks *marks, size_t at, size_t *until)
+static const struct page_mark *mark_at(const struct marks *marks, size_t at, size_t *until)
 {
-    const struct mark *worst = NULL;
+    const struct page_mark *worst = NULL;
 
     *until = SIZE_MAX;
-    for (const struct mark *mark = marks->items; mark < marks->items + marks->count; mark++) {
+    for (const struct page_mark *mark = marks->items; mark < marks->items + marks->count; mark++) {
         size_t edge = mark->start > at ? mark->start : mark->end;
 
         if (edge > at && edge < *until)
@@ -153,7 +153,7 @@ static const struct mark *mark_at(const struct marks *marks, size_t at, size_t *
     return worst;
 }
 
-static void put_run(struct page page, struct span text, const struct mark *mark)
+static void put_run(struct page page, struct span text, const struct page_mark *mark)
 {
     if (mark != NULL && mark->category.len > 0) {
         buffer_printf(page.out, "<mark class=\"t%u\" title=\"", mark->tone);
@@ -169,11 +169,11 @@ static void put_run(struct page page, struct span text, const struct mark *mark)
 
 static void put_runs(struct page page, struct span text, const struct marks *marks)
 {
-    const struct mark *open = NULL;
+    const struct page_mark *open = NULL;
     const char *start = text.data;
 
     for (size_t at = 0, until = 0; text.len > 0 && until != SIZE_MAX; at++) {
-        const struct mark *mark = at == until ? mark_at(marks, at, &until) : open;
+        const struct page_mark *mark = at == until ? mark_at(marks, at, &until) : open;
 
         if (mark != open) {
             put_run(page, span_between(start, text.data), open);
