@@ -46,20 +46,6 @@ bool stream_text(const struct stream *in, uint32_t column, struct buffer *scratc
                     names_get(&in->columns, column).data);
 }
 
-bool stream_label(const struct stream *in, uint32_t column, enum label *label, struct error *err)
-{
-    struct span cell = in->cells[column];
-
-    *label = span_is(cell, "1") ? LABEL_AGGRESSIVE
-        : span_is(cell, "0")    ? LABEL_HARMLESS
-                                : LABEL_UNKNOWN;
-    return *label != LABEL_UNKNOWN || cell.len == 0
-        || error_at(err, in->name, in->line_number,
-                    "%s \"%.*s\" is not 1, 0 or empty; "
-                    "name the aggressive values with normalize --positive",
-                    names_get(&in->columns, column).data, SPAN_QUOTED(cell));
-}
-
 void stream_refuse_number(const struct stream *in, uint32_t column, struct error *err)
 {
     error_format(err, in->name, in->line_number,

@@ -18,8 +18,6 @@ enum {
     STREAM_MAX_LINE = 256 * 1024 * 1024,
 };
 
-enum label { LABEL_UNKNOWN = -1, LABEL_HARMLESS = 0, LABEL_AGGRESSIVE = 1 };
-
 struct stream {
     const char *name;
     size_t line_number;
@@ -70,10 +68,6 @@ MUST_USE bool stream_require(const struct stream *in, const char *name, uint32_t
 /* A cell's text, unescaped (into scratch, if need be) and checked to be UTF-8. */
 MUST_USE bool stream_text(const struct stream *in, uint32_t column, struct buffer *scratch,
                           struct span *text, struct error *err);
-
-/* A cell that must be 1, 0 or empty. */
-MUST_USE bool stream_label(const struct stream *in, uint32_t column, enum label *label,
-                           struct error *err);
 
 void stream_refuse_number(const struct stream *in, uint32_t column, struct error *err);
 
