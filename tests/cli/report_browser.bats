@@ -8,8 +8,13 @@ browse() {
     "$ROOT/tests/cli/report_browser.py" "$@"
 }
 
-@test "a moderator filters, corrects three verdicts, reloads and saves" {
-    normalize "$ROOT/tests/data/chat.txt" | umustats | svmpredict --explain >before
+# verdicts COLUMN STREAM: of the posts that the moderator marks.
+verdicts() {
+    awk 'NR == 1 || $1 ~ /^(4|6|11|17)$/' "$2" | column "$1" | xargs
+}
+
+@test "a moderator filters, corrects three verdicts, reloads and saves, and --base learns them" {
+    normalize "$ROOT/tests/data/chat.txt" | umustats | tee chat | svmpredict --explain >before
     report --language es before >page.html
     browse page.html >seen <<'STEPS'
         show #matches
@@ -17,6 +22,7 @@ browse() {
         choose verdict Señalados
         search PENDÉJO ramiro
         show #queue .text
+        show #queue .tag
         press x
         click [type=reset]
         search tamales
@@ -26,6 +32,7 @@ browse() {
         click summary
         search plomero
         click [name=wrong]
+        click .answers .t0
         click [type=reset]
         search junta jueves
         press c
@@ -35,8 +42,13 @@ browse() {
         show #matches
         save correcciones.csv
 STEPS
-    same "$(cat seen)" $'26\nEres un pendejo, Ramiro, siempre es lo mismo contigo\n4 | 3\n3'
-    same "$(normalize correcciones.csv | cut -f 1,2 | sort -n | xargs)" 'id label 4 0 6 1 11 0 17 1'
+    same "$(cat seen)" $'26\nEres un pendejo, Ramiro, siempre es lo mismo contigo\ninsulto | grosería\n4 | 3\n3'
+    normalize correcciones.csv | umustats | svmtrain --base default my.model
+    svmpredict my.model <chat >after
+    same "$(verdicts prediction before)" '1 0 0 0'
+    same "$(verdicts prediction after)" '0 1 0 1'
+    same "$(verdicts prediction.insult after | cut -c 1)" 0
+    same "$(verdicts prediction.threat after | cut -c 1-3)" '0 1'
 }
 
 @test "texts are saved intact and inert, with the categories that were picked" {
