@@ -53,6 +53,8 @@ $(PROGRAMS): $(BIN)/%: $(BUILD)/filters/%.o $(CLI_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK)
 
+$(BIN)/broncad: ALL_LDLIBS += -lmicrohttpd
+
 $(LIB)/$(SONAME): $(BUILD)/common/library/bronca.o $(LIBRARY) | common/library/exports.map
 	@mkdir -p $(@D)
 	$(LINK) -shared -Wl,-soname,$(SONAME) -Wl,--version-script=$|

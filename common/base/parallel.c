@@ -97,6 +97,19 @@ static void *serve(void *argument)
     return NULL;
 }
 
+static void hire(struct crew *crew, size_t most)
+{
+    while (crew->nstarted + 1 < crew->size && crew->nstarted < most
+           && pthread_create(&crew->threads[crew->nstarted], NULL, serve, crew) == 0)
+        crew->nstarted++;
+}
+
+bool crew_hire_all(struct crew *crew)
+{
+    hire(crew, crew->size);
+    return crew->nstarted + 1 == crew->size;
+}
+
 void crew_start(struct crew *crew, size_t njobs, parallel_job *job, void *context)
 {
     pthread_mutex_lock(&crew->lock);
@@ -108,9 +121,7 @@ void crew_start(struct crew *crew, size_t njobs, parallel_job *job, void *contex
     pthread_mutex_unlock(&crew->lock);
     pthread_cond_broadcast(&crew->work_came);
     /* The owner works too, so a thread that cannot start only costs time. */
-    while (crew->nstarted + 1 < crew->size && crew->nstarted < njobs
-           && pthread_create(&crew->threads[crew->nstarted], NULL, serve, crew) == 0)
-        crew->nstarted++;
+    hire(crew, njobs);
 }
 
 void crew_finish(struct crew *crew)

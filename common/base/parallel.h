@@ -3,6 +3,7 @@
 #ifndef COMMON_BASE_PARALLEL_H
 #define COMMON_BASE_PARALLEL_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* The cores that this process may use: those it may run on, within its container's quota. */
@@ -21,6 +22,10 @@ struct crew *crew_new(size_t nthreads);
 void crew_expect_quick_rounds(struct crew *crew);
 
 size_t crew_size(const struct crew *crew);
+
+/* For jobs that must all run at once: starts every thread now. Returns false if one cannot start.
+ */
+bool crew_hire_all(struct crew *crew);
 
 /* Sets the others to run job(context, i) for every i below njobs, and returns at once. */
 void crew_start(struct crew *crew, size_t njobs, parallel_job *job, void *context);

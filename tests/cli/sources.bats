@@ -8,7 +8,7 @@ load common
 }
 
 @test "a folder includes only its own layer and those below it" {
-    layers='base bytes language learning formats stages tools library'
+    layers='base bytes language learning formats stages tools library server'
     allowed=
     for layer in $layers; do
         allowed+="|$layer"

@@ -9,6 +9,11 @@ make() {
     done
 }
 
+# Its options are read, and it never listens.
+broncad() {
+    command broncad "$@" --help
+}
+
 man() {
     compgen -G "$ROOT/man/${*: -1}.[1-9]"
 }
