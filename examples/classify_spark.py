@@ -5,20 +5,18 @@ Every executor needs bronca where the driver has it.
 """
 
 import os
-import shlex
 import sys
 
 from pyspark import SparkContext
 
-PIPELINE = "normalize --format jsonl --columns id,text | umustats | svmpredict --no-header"
+COMMAND = "bronca --threads 1 --format jsonl --columns id,text --no-header"
 
 
 def main(posts: str, folder: str) -> None:
-    # pipe() starts no shell, passes on no environment and ignores failure, unless told to.
-    command = shlex.join(["bash", "-o", "pipefail", "-c", PIPELINE])
     with SparkContext(appName="bronca") as spark:
         parts = spark.textFile(posts, minPartitions=4 * spark.defaultParallelism)
-        verdicts = parts.pipe(command, env={"PATH": os.environ["PATH"]}, checkCode=True)
+        # pipe() passes on no environment and ignores failure, unless told to.
+        verdicts = parts.pipe(COMMAND, env={"PATH": os.environ["PATH"]}, checkCode=True)
         verdicts.saveAsTextFile(folder)
 
 
