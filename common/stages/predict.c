@@ -23,7 +23,7 @@ struct predictor {
 
     bool for_a_person;
     bool only_flagged; /* and then a count */
-    uint32_t heading_columns[2];
+    uint32_t heading_columns[3];
     atomic_size_t nposts, nflagged;
 };
 
@@ -67,8 +67,9 @@ static bool start(struct stage *stage, const struct stream *in, struct output *o
         return false;
     predictor->for_a_person = (options->classifier.explain || predictor->only_flagged)
         && out->guarded && predictor->text_column != NO_COLUMN;
-    predictor->heading_columns[0] = stream_column(in, "date");
-    predictor->heading_columns[1] = stream_column(in, "author");
+    predictor->heading_columns[0] = stream_column(in, "id");
+    predictor->heading_columns[1] = stream_column(in, "date");
+    predictor->heading_columns[2] = stream_column(in, "author");
     if (predictor->for_a_person) {
         out->guarded = false; /* the display lets only its own colours through */
         return true;
@@ -136,9 +137,10 @@ static void hold_cells(struct worker *worker, const struct stream *rows)
     for (size_t i = 0; predictor->for_a_person && i < COUNT_OF(predictor->heading_columns); i++) {
         uint32_t column = predictor->heading_columns[i];
 
-        if (column != NO_COLUMN && rows->cells[column].len > 0)
-            buffer_printf(&worker->held, "%.*s%s", SPAN_QUOTED(rows->cells[column]),
-                          i == 0 ? "  " : ": ");
+        if (column == NO_COLUMN || rows->cells[column].len == 0)
+            continue;
+        buffer_put(&worker->held, rows->cells[column]);
+        buffer_put(&worker->held, i == 2 ? SPAN(": ") : SPAN("  "));
     }
     if (!predictor->for_a_person)
         relay_row(&predictor->writer.relay, rows, &worker->held);

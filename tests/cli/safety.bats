@@ -134,3 +134,34 @@ corrected() {
     run -1 grep -E 'insult\.|swear' listed
     grep -q negation listed
 }
+
+learn_corrections() {
+    normalize --format tsv | umustats | svmtrain --base default fixed.model
+}
+
+judged() {
+    printf '%s\n' "${@:2}" | bronca --format lines --model fixed.model |
+        tsvexport --to tsv --no-header --columns "$1"
+}
+
+@test "a correction holds for a category, and beside a later one of another label" {
+    printf '%s\t%s\t%s\t%s\n' text label label.threat label.profanity \
+        'qué bonita está tu casa' '' 1 '' 'te voy a matar' 1 0 '' \
+        'ya llegó el gas' 1 '' '' 'ya llegó el gas' '' '' 0 | learn_corrections
+    same "$(judged prediction,prediction.threat 'qué bonita está tu casa' 'te voy a matar')" \
+        $'1\t1\n1\t0'
+    same "$(judged prediction 'ya llegó el gas')" 1
+}
+
+@test "a correction of a post without words flags no other such post" {
+    printf 'text\tlabel\nhttps://malo.example/x\t1\n' | learn_corrections
+    same "$(judged prediction @maria https://bueno.example)" $'0\n0'
+}
+
+@test "a model has no run of characters that only one post has" {
+    printf '%s\t%s\n' text label 'hola Xochiquetzalli' 0 'hola idiota' 1 'hola amiga' 0 |
+        normalize | umustats | svmtrain fixed.model
+    svmpredict --describe --top 0 fixed.model >listing
+    grep -q 'chars.*hol' listing
+    run -1 grep 'chars.*private' listing
+}

@@ -97,3 +97,25 @@ explained() {
     grep -q '^1 of 2 posts flagged' shown
     LC_ALL='' LC_MESSAGES='' LANG=es_MX script -q -e -c 'bronca chat.txt' /dev/null </dev/null | grep 'insulto: '
 }
+
+masked() {
+    printf '%s\n' "$@" | bronca --fast --format lines --mask |
+        tsvexport --to tsv --no-header --columns masked
+}
+
+@test "the mask falls on the words that a person sees, not on markup that repeats them" {
+    same "$(masked '[mira](http://x.example/pendejo) pendejo' '<b title="pendejo">pendejo</b>')" \
+        $'[mira](http://x.example/pendejo) *******\n<b title="pendejo">*******</b>'
+}
+
+@test "the mask covers every swear word, and spares innocent sentences beside abuse" {
+    run -1 grep -E 'puto|mames|mierda' <<<"$(masked 'qué puto frío, mierda' 'no mames, mierda')"
+    calm='Hoy fuimos al mercado y te compramos fruta. Mañana te llevo tu libro.'
+    [[ $(masked "$calm Te voy a matar.") == "$calm "*'*****.' ]]
+}
+
+@test "a harmless word is no worse for being repeated" {
+    for word in tu vas eres; do printf "$word %.0s" {1..40} && echo; done >posts.txt
+    same "$(bronca --fast posts.txt | tsvexport --to tsv --no-header --columns prediction)" \
+        $'0\n0\n0'
+}

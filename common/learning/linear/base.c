@@ -66,7 +66,7 @@ float base_ngram_emphasis(enum regime regime, size_t pattern, float known, float
     return 0.015F * fresh + sqrtf(mild) * (known > 0 ? known : -0.3F * known);
 }
 
-static uint32_t answer_of(const struct head *head, const float *targets)
+uint32_t answer_of(const struct head *head, const float *targets)
 {
     uint32_t best = 0;
 
@@ -197,75 +197,4 @@ void base_copy(const struct base *base, struct svm_model *model)
            from->model.needs.features.count * noutputs * sizeof *from->feature_weights);
     model->nexceptions = from->nexceptions;
     model->record.scaling = from->record.scaling;
-}
-
-/* Raises or lowers a score until the head gives the answer, and then a little further. */
-static bool correct(float *offsets, double *scores, const struct calibration *calibrations,
-                    const struct head *head, uint32_t answer)
-{
-    enum { MOST_STEPS = 10000, STEPS_BEYOND = 4 };
-    const size_t output = head_output(head, answer);
-    const double step =
-        (head_is_binary(head) && answer == 0 ? -0.25 : 0.25) / calibrations[output].slope;
-    int nsteps = 0;
-
-    for (; nsteps < MOST_STEPS && choice_of(calibrations, head, scores) != answer; nsteps++)
-        scores[output] += step;
-    offsets[output] =
-        nsteps > 0 && nsteps < MOST_STEPS ? (float)(step * (nsteps + STEPS_BEYOND)) : 0;
-    return offsets[output] != 0;
-}
-
-/* A fraction is a doubt, and no correction. */
-static bool correct_row(float *offsets, double *scores, const struct model *model,
-                        const float *targets)
-{
-    bool wrong = false;
-
-    for (const struct head *head = model->task.heads; head < model->task.heads + model->task.nheads;
-         head++) {
-        uint32_t answer = answer_of(head, targets);
-        float target = targets[head_output(head, answer)];
-
-        if (target == 0 || target == 1)
-            wrong |= correct(offsets, scores, model->calibrations, head, answer);
-    }
-    return wrong;
-}
-
-size_t base_add_exceptions(const struct svm_corpus *corpus, struct svm_model *model,
-                           struct subset rows)
-{
-    const size_t width = model->ngrams.width;
-    float *offsets = allocate(rows.count * width, sizeof *offsets);
-    struct scorer *scorer = scorer_open(&model->model);
-    struct ngram_draft draft = {0};
-    struct names seen = {0};
-    double scores[MAX_OUTPUTS];
-
-    /* Backwards, so that of two verdicts on one post the later holds. */
-    for (size_t i = rows.count; corpus->trainer.needs.tokens != TOKENS_NONE && i-- > 0;) {
-        const struct post *post = &corpus->base->posts.items[rows.rows[i]];
-        uint32_t nseen = seen.count;
-
-        scorer_score(scorer, post, 1, scores);
-        gram_terms_read(&scorer->terms, post);
-
-        uint64_t key = whole_post_key(&scorer->terms);
-
-        if (names_add(&seen, (struct span){(const char *)&key, sizeof key}) == nseen
-            && correct_row(offsets + i * width, scores, &model->model,
-                           examples_targets(corpus->examples, rows.rows[i])))
-            ngram_draft_add(&draft,
-                            (struct ngram_entry){key, SPAN("post"), offsets + i * width, width});
-    }
-    size_t count = draft.count;
-
-    scorer_close(scorer);
-    model->nexceptions += count;
-    ngram_draft_add_table(&draft, &model->ngrams, false);
-    svm_model_set_ngrams(model, ngram_draft_finish(&draft, width));
-    names_free(&seen);
-    free(offsets);
-    return count;
 }

@@ -67,4 +67,7 @@ void base_copy(const struct base *base, struct svm_model *model);
 size_t base_add_exceptions(const struct svm_corpus *corpus, struct svm_model *model,
                            struct subset rows);
 
+/* The class that the targets favour. */
+uint32_t answer_of(const struct head *head, const float *targets);
+
 #endif

@@ -67,7 +67,8 @@ static bool start(struct trainer *trainer, const struct needs *offer, struct err
     struct gram_reading reading = {
         .source = offer->tokens,
         .ignored = (options->ignore_mentions ? IGNORE_MENTIONS : 0)
-            | (options->ignore_identities ? IGNORE_IDENTITIES : 0),
+            | (options->ignore_identities ? IGNORE_IDENTITIES : 0)
+            | (options->worst_part ? IGNORE_REPEATS : 0),
     };
 
     if (base != NULL)
@@ -128,6 +129,10 @@ struct trainer *svm_trainer_open(const struct svm_options *options, struct error
 
     if (options->base != NULL && base == NULL)
         return NULL;
+
+    for (size_t k = 0; base != NULL && options->no_passages && k < base->model->model.task.noutputs;
+         k++)
+        base->model->rules[k].passages = PASSAGES_NEVER;
 
     struct svm_corpus *corpus = allocate(1, sizeof *corpus);
 

@@ -5,6 +5,10 @@
 #include "common/learning/linear/inventory.h"
 #include "common/learning/linear/options.h"
 
+/* What fewer different posts have may be a name or an address, and is stored only as a key. A few
+ * characters are then not learnt at all, since every key of theirs could be tried. */
+enum { FEWEST_TO_BE_LEGIBLE = 3 };
+
 struct svm_corpus {
     struct trainer trainer;
     const struct svm_options *options;

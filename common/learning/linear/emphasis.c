@@ -62,7 +62,9 @@ float *ngram_emphases(const struct output_fit *fit, struct subset rows,
         lengths += 1 / pow(fit->design->rows[*row].ngram_factor, 2);
     }
     for (uint32_t j = 0; j < inventory->names.count; j++) {
-        if (tallies[j].rows >= min_rows && (unused >> inventory->patterns[j] & 1) == 0)
+        float fewest = inventory->patterns[j] == PATTERN_CHARS ? FEWEST_TO_BE_LEGIBLE : min_rows;
+
+        if (tallies[j].rows >= fewest && (unused >> inventory->patterns[j] & 1) == 0)
             emphases[j] = ngram_emphasis(fit, j, tallies[j].rows, positives[j].rows, sizes);
         total += emphases[j] * tallies[j].rows;
     }

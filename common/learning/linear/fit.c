@@ -232,7 +232,7 @@ static void remark(const struct fitting *fitting, size_t nexceptions)
     while (plan->rows.count == 0 && plan + 1 < fitting->plans + fitting->model->model.task.nheads)
         plan++;
     record->inner_folds = (uint32_t)plan->nfolds;
-    record->regime = plan->regime;
+    record->regime = plan->cost == 0 ? REGIME_PATCHING : plan->regime;
     record->cost = plan->cost;
     if (fitting->stalled)
         notice("the solver stalled short of the optimum; %s",

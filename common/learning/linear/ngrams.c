@@ -24,12 +24,12 @@ void ngram_put_name(struct buffer *out, size_t pattern, const struct gram_term *
         put_field(out, term[parts[i].offset].views[parts[i].view].text);
 }
 
-uint64_t whole_post_key(const struct gram_terms *terms)
+uint64_t whole_post_key(const struct gram_terms *terms, const struct post *post)
 {
     uint64_t key = hash_span(SPAN("post"));
 
     for (size_t i = 0; i < terms->count; i++)
-        key = hash_mix(key, terms->terms[i].views[VIEW_WORD].hash);
+        key = hash_mix(key, atom_hash(post->tokens[terms->terms[i].token].word));
     return key;
 }
 

@@ -70,7 +70,7 @@ ALWAYS_INLINE uint64_t ngram_key(size_t pattern, const struct gram_term *term)
 }
 
 /* Of all of a post's words together. */
-uint64_t whole_post_key(const struct gram_terms *terms);
+uint64_t whole_post_key(const struct gram_terms *terms, const struct post *post);
 
 void ngram_put_name(struct buffer *out, size_t pattern, const struct gram_term *term);
 

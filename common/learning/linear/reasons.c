@@ -56,25 +56,37 @@ static struct passage peak_between(struct scorer *scorer, const struct score_rul
                        rule->passages, from, to);
 }
 
-/* A post may hold several parts that would each be flagged alone, and a reader wants them all. The
- * depth bounds the time that a post of nothing but insults can take. */
-static void echo(double *echoes, struct scorer *scorer, const struct score_rule *rule, size_t from,
-                 size_t to, double least, int depth)
+/* The worst window of the sentence that starts at *at, which moves on to the next. */
+static struct passage next_peak(struct scorer *scorer, const struct score_rule *rule, size_t *at)
 {
-    enum { DEEPEST = 40 };
-    struct passage window = peak_between(scorer, rule, from, to);
+    const struct gram_terms *terms = &scorer->terms;
+    size_t from = *at;
 
-    if (window.peak <= least || depth == DEEPEST)
-        return;
-    share_out(echoes, scorer, rule->window_column, window);
-    echo(echoes, scorer, rule, from, window.first, least, depth + 1);
-    echo(echoes, scorer, rule, window.end, to, least, depth + 1);
+    while (*at < terms->count && terms->terms[(*at)++].views[VIEW_CLASS].hash != terms->edge.hash)
+        continue;
+    return peak_between(scorer, rule, from, *at);
+}
+
+/* A reader wants the worst sentence, and any other that is nearly as bad by its words alone: the
+ * post's features must not convict those. */
+static void echo(double *echoes, struct scorer *scorer, const struct score_rule *rule)
+{
+    const double least_peak = 0.15, share_of_worst = 0.7;
+    double worst = 0;
+
+    for (size_t at = 0; at < scorer->terms.count;)
+        worst = fmax(worst, next_peak(scorer, rule, &at).peak);
+    for (size_t at = 0; worst > least_peak && at < scorer->terms.count;) {
+        struct passage window = next_peak(scorer, rule, &at);
+
+        if (window.peak >= fmin(worst, fmax(-rule->bias, share_of_worst * worst)))
+            share_out(echoes, scorer, rule->window_column, window);
+    }
 }
 
 void scorer_explain(void *context, const struct post *posts, size_t i, size_t output,
                     struct explanation *explanation)
 {
-    const double least_echo = 0.15;
     struct scorer *scorer = context;
     const struct score_rule *rule = &scorer->model->rules[output];
     const struct judgement *judgement = &scorer->judgements[output];
@@ -93,6 +105,5 @@ void scorer_explain(void *context, const struct post *posts, size_t i, size_t ou
         share_out(explanation->shares, scorer, rule->window_column, window);
     }
     if (rule->passages == PASSAGES_ALWAYS && judgement->score >= 0)
-        echo(explanation->echoes, scorer, rule, 0, nterms,
-             fmax(-rule->bias - scorer->feature_scores[output], least_echo), 0);
+        echo(explanation->echoes, scorer, rule);
 }

@@ -215,7 +215,7 @@ static void score_post(struct scorer *scorer, const struct post *post, double *s
 
     const float *exception = ngram_table_row(
         table,
-        model->nexceptions > 0 ? ngram_table_find(table, whole_post_key(&scorer->terms)) : 0);
+        model->nexceptions > 0 ? ngram_table_find(table, whole_post_key(&scorer->terms, post)) : 0);
 
     for (size_t k = 0; k < model->model.task.noutputs; k++) {
         const struct score_rule *rule = &model->rules[k];

@@ -3,9 +3,6 @@
 #include "common/base/memory.h"
 #include "common/learning/linear/base.h"
 
-/* What fewer different posts have may be a name or an address, and is stored only as a key. */
-enum { FEWEST_TO_BE_LEGIBLE = 3 };
-
 struct candidate {
     uint32_t number;
     float effect;
@@ -50,7 +47,9 @@ struct ngram_table shortlist_ngrams(const struct svm_corpus *corpus, struct subs
             squares += learnt[j * noutputs + k] * learnt[j * noutputs + k];
         if (squares > 0 && base != NULL && base->rows[j] != 0)
             ngram_draft_add(&draft, entry_of(corpus, j, posts[j].rows, learnt));
-        else if (squares > 0)
+        else if (squares > 0
+                 && (corpus->inventory.patterns[j] != PATTERN_CHARS
+                     || posts[j].rows >= FEWEST_TO_BE_LEGIBLE))
             candidates[count++] = (struct candidate){j, squares * posts[j].rows};
     }
     if (count > limit)

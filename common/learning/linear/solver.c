@@ -223,11 +223,6 @@ double svm_solver_score(const struct svm_solver *solver, const struct svm_row *r
     return score_row(solver, row);
 }
 
-void svm_solver_step(struct svm_solver *solver, const struct svm_row *row, float step)
-{
-    add_row(solver, row, step);
-}
-
 double svm_solver_objective(const struct svm_solver *solver, double cost)
 {
     const struct svm_problem *problem = &solver->problem;

@@ -61,9 +61,6 @@ bool svm_solve(struct svm_solver *solver, double cost, double tolerance);
 /* Without the row's prior. */
 double svm_solver_score(const struct svm_solver *solver, const struct svm_row *row);
 
-/* Moves the weights along a row, by so much. */
-void svm_solver_step(struct svm_solver *solver, const struct svm_row *row, float step);
-
 /* The primal objective of the present weights. */
 double svm_solver_objective(const struct svm_solver *solver, double cost);
 

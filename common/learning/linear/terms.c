@@ -58,6 +58,11 @@ ALWAYS_INLINE void add_views(const struct gram_terms *terms, struct atom *views,
     *cue = role != ROLE_NONE ? class : *cue;
 }
 
+static bool same_word(const struct gram_term *a, const struct gram_term *b)
+{
+    return a->views[VIEW_WORD].hash == b->views[VIEW_WORD].hash;
+}
+
 void gram_terms_read(struct gram_terms *terms, const struct post *post)
 {
     const struct atom *cue = &terms->edge;
@@ -73,6 +78,9 @@ void gram_terms_read(struct gram_terms *terms, const struct post *post)
             continue;
         term->token = token;
         term->views[VIEW_WORD] = atom_of(word);
+        if ((terms->reading.ignored & IGNORE_REPEATS) != 0 && term - terms->terms >= 2
+            && same_word(term, term - 1) && same_word(term, term - 2))
+            continue;
         if (terms->reading.source == TOKENS_ANALYSED)
             add_views(terms, term->views, &post->tokens[token], &cue);
         /* So a sentence reads much the same alone, with a full stop, or among others. */

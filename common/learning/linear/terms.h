@@ -19,7 +19,8 @@ enum {
     IGNORE_IDENTITIES = 2, /* every neutral word for a group reads the same */
     IGNORE_TAGS = 4,       /* every tag reads the same */
     IGNORE_LEMMAS = 8,     /* the word stands for its lemma */
-    IGNORE_ALL = 15,
+    IGNORE_REPEATS = 16,   /* a word said over and over counts twice */
+    IGNORE_ALL = 31,
 };
 
 /* How a model reads tokens. Plain ones give only VIEW_WORD. */
