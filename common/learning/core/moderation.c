@@ -143,8 +143,9 @@ static void mark_rulings(struct marks *marks, const struct post *post)
     const char *at = post->raw.data, *end = span_end(post->raw);
     size_t passed = 0;
 
-    for (const struct ruling *ruling = post->rulings; ruling < post->rulings + post->nrulings;
-         ruling++) {
+    for (size_t i = 0; i < post->nrulings; i++) {
+        const struct ruling *ruling = &post->rulings[i];
+
         if (ruling->start < passed || ruling->end <= ruling->start)
             continue;
         at = skip_characters(at, end, ruling->start - passed);
