@@ -77,6 +77,12 @@ class Race:
 
             return predict(stream) - predict(self.header)
 
+    def ready(self, posts: Path) -> float:
+        """Posts a second through both ready models, their opening included."""
+        text = posts.read_text()
+        seconds = self.seconds(lambda: self.run("bronca", "--threads", self.threads, text=text))
+        return text.count("\n") / seconds
+
     def peer(self, encode: Encode, batches: list[Batch]) -> float:
         encode(*batches[-1])
         return self.seconds(lambda: [encode(*batch) for batch in batches])
@@ -107,6 +113,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=2)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--cpu-time", action="store_true")
+    parser.add_argument("--ready", type=Path, help="ordinary posts, on which to time bronca too")
     race = Race(parser.parse_args())
     unit = "a CPU second" if race.options.cpu_time else f"a second, {race.threads} threads"
     print(f"| Posts {unit} | `nnpredict` | ONNX Runtime, int8 | OpenVINO | Ratio to the faster |")
@@ -115,6 +122,9 @@ def main() -> None:
         rates = [len(race.rows) / time for time in (race.ours(checkpoint), *race.peers(checkpoint))]
         cells = " | ".join(f"{rate:.0f}" for rate in rates)
         print(f"| `{checkpoint.name}` | {cells} | {rates[0] / max(rates[1:]):.2f}x |", flush=True)
+    if race.options.ready:
+        rate = race.ready(race.options.ready)
+        print(f"\n`bronca`: {rate:.0f}, or {rate / max(rates[1:]):.0f}x the last faster peer")
 
 
 if __name__ == "__main__":

@@ -86,12 +86,20 @@ class Races:
             )
             for name, options in [("subwords", FASTTEXT_SUBWORDS), ("words", "")]
         ]
-        ours, subwords, words = self.watch.medians(
-            Pipeline(*FEATURES, ["svmpredict", model], source=tweets), *peers
+        doors: dict[str, list[Command]] = {
+            "`normalize | umustats | svmpredict`, one head": [*FEATURES, ["svmpredict", model]],
+            "the same with the ready model's six": [*FEATURES, ["svmpredict"]],
+            "`bronca --fast`": [["bronca", "--fast"]],
+            "the same on one thread": [["bronca", "--fast", "--threads", "1"]],
+        }
+        subwords, words, *runs = self.watch.medians(
+            *peers, *(Pipeline(*commands, source=tweets) for commands in doors.values())
         )
-        job = f"`normalize | umustats | svmpredict`, {count:,} tweets"
-        yield row(job, "fastText, subwords", ours, subwords, "the peer's text is tokenised for it")
-        yield row("the same", "fastText, words only", ours, words, "likewise")
+        for door, ours in zip(doors, runs, strict=True):
+            for peer, theirs in ("subwords", subwords), ("words only", words):
+                ratio = theirs.cpu_seconds / ours.cpu_seconds
+                remarks = f"{count:,} tweets; {ratio:.2f}x by CPU time"
+                yield row(door, f"fastText, {peer}", ours, theirs, remarks)
 
     def embed(self) -> Rows:
         count = self.inputs.rows(250_000)

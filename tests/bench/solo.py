@@ -28,10 +28,15 @@ class Solo:
         return path
 
     def latency(self) -> Rows:
-        cold = Pipeline(*DEFAULT_PIPELINE, source=self.one_tweet())
+        def cold(*commands: Command) -> list[float]:
+            pipeline = Pipeline(*commands, source=self.one_tweet())
+            return [pipeline.run(weigh=False).seconds for _ in range(100)]
+
         tweets = self.inputs.tweets(self.inputs.rows(10_000)).read_bytes().splitlines(True)
         for name, times in [
-            ("starting the processes", [cold.run(weigh=False).seconds for _ in range(100)]),
+            ("starting the processes", cold(*DEFAULT_PIPELINE)),
+            ("starting `bronca --fast`", cold(["bronca", "--fast"])),
+            ("starting `bronca`", cold(["bronca"])),
             ("on a running pipeline", answer_times(DEFAULT_PIPELINE, tweets)),
         ]:
             percentiles = statistics.quantiles(times, n=100, method="inclusive")
