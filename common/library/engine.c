@@ -45,7 +45,7 @@ static struct model *open_ready(bool fast, struct error *err)
     char *linear = data_path("models/default.model"), *encoder = data_path(READY_ENCODER);
     struct model *model = (struct model *)svm_model_open(linear, err);
 
-    if (model != NULL && !fast && HAS_NETWORKS && access(encoder, F_OK) == 0 /*KNOB*/) {
+    if (model != NULL && !fast && HAS_NETWORKS) {
         struct model *slow = open_network(encoder, err);
 
         if (slow == NULL)

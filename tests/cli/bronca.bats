@@ -63,3 +63,17 @@ setup_file() {
     refuses 1 'invalid UTF-8' bronca --fast --threads 3 bad.txt
     same "$(wc -l <refused.out)" $(($(wc -l <"$POSTS") + 1))
 }
+
+@test "both ready models together tell abuse from its denial, and find it in a long post" {
+    [ -x "${BIN:-$ROOT/bin}/nnpredict" ] || skip 'built without oneDNN'
+    calm='Hoy fuimos al mercado, compramos fruta y luego pasamos por el pan para la cena.'
+    printf '%s\n' 'Las fotos viejas' 'No eres ningún idiota' 'Te voy a violar. Saludos, gracias ❤️' \
+        'Mañana llevo la pistola a la escuela y van a ver todos' \
+        "$calm $calm nadie te soporta, inútil $calm" "$calm $calm $calm" >posts.txt
+    bronca --explain --top 0 --threads 1 posts.txt >both.tsv
+    same "$(tsvexport --to tsv --no-header --columns prediction both.tsv | xargs)" '0 0 1 1 1 0'
+    bronca --explain --top 0 --threads 3 posts.txt | cmp - both.tsv
+    run -1 cmp -s both.tsv <(bronca --fast --explain --top 0 posts.txt)
+    same "$(sed -n 5p posts.txt | bronca | tsvexport --to tsv --no-header --columns probability)" \
+        "$(tsvexport --to tsv --no-header --columns probability both.tsv | sed -n 5p)"
+}
