@@ -2,7 +2,7 @@
 
 #include "common/base/memory.h"
 
-enum { MOST_REMEMBERED = 1 << 16, REMEMBERED_BYTES = 4 << 20 };
+enum { MOST_REMEMBERED = 1 << 16, REMEMBERED_BYTES = 2 << 20 };
 
 void *scorer_open(const struct model *common)
 {
