@@ -24,8 +24,10 @@ def open_browser(downloads: Path) -> webdriver.Chrome:
     options.add_argument("--disable-dev-shm-usage")
     options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")
     options.add_argument("--window-size=1280,900")
-    options.add_experimental_option("prefs", {"download.default_directory": str(downloads)})
-    return webdriver.Chrome(service=Service("/usr/bin/chromedriver"), options=options)
+    browser = webdriver.Chrome(service=Service("/usr/bin/chromedriver"), options=options)
+    allowed = {"behavior": "allow", "downloadPath": str(downloads)}
+    browser.execute_cdp_cmd("Browser.setDownloadBehavior", allowed)
+    return browser
 
 
 class Reviewer:
@@ -53,7 +55,7 @@ class Reviewer:
         Select(self.find(f"select[name={name}]")).select_by_visible_text(text)
 
     def resize(self, width: str) -> None:
-        metrics = {"width": int(width), "height": 800, "deviceScaleFactor": 1, "mobile": False}
+        metrics = {"width": int(width), "height": 640, "deviceScaleFactor": 1, "mobile": False}
         self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
         overflow = "return document.documentElement.scrollWidth > innerWidth"
         assert not self.browser.execute_script(overflow), "the page is wider than the screen"
@@ -65,8 +67,13 @@ class Reviewer:
         self.browser.switch_to.alert.accept()
 
     def save(self, name: str) -> None:
-        self.click("#save")
-        WebDriverWait(self.browser, 20, 0.05).until(lambda _: (self.folder / name).exists())
+        def is_whole(_: object) -> bool:
+            # Chromium may reserve the name with an empty file before it has finished.
+            return (self.folder / name).exists() and not any(self.folder.glob("*.crdownload"))
+
+        assert self.find("#save").is_enabled(), "the page has no marks to save"
+        self.find("#save").send_keys(" ")
+        WebDriverWait(self.browser, 20, 0.05).until(is_whole)
 
     def time(self, name: str) -> None:
         """Prints the CPU time of the page's main thread since the last call, drawing included."""
