@@ -69,3 +69,11 @@ agreement() {
     rows=$(svmpredict --describe model | awk '$2 == "rows" { print $3 }')
     holds "$rows >= 30 && $rows < 38"
 }
+
+@test "corrections that all say NO are taken for that class" {
+    svmtrain classes.model <"$ROWS"
+    printf 'label\ttext\nNO\tfutbol rojo\n' | normalize >fix.tsv
+    svmtrain --base classes.model fixed.model <fix.tsv
+    same "$(svmpredict classes.model <fix.tsv | column prediction)" NOE
+    same "$(svmpredict fixed.model <fix.tsv | column prediction)" NO
+}

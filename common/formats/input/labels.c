@@ -7,8 +7,6 @@
 /* Past this, the column is no label, and counting on would take ever more memory. */
 enum { MAX_TALLIED = 100, LONGEST_TALLIED = 200 };
 
-static const char YES_WORDS[] = "true,verdadero,sí,yes";
-static const char NO_WORDS[] = "false,falso,no";
 static const char UNKNOWN_WORDS[] = "?,NA,N/A,#N/A,#N/D,<NA>,NaN,null,\\N,\\\\N";
 
 bool parse_label_number(struct span value, double *number)

@@ -3,6 +3,7 @@
 #define COMMON_FORMATS_RECORDS_ROLES_H
 
 #include "common/base/error.h"
+#include "common/base/loose.h"
 #include "common/formats/records/options.h"
 #include "common/formats/stream/stream.h"
 
@@ -21,12 +22,6 @@ uint32_t header_find(const struct header *header, const char *name);
 
 /* Appends the first few names, in quotes, for a message. */
 void header_list(const struct header *header, struct buffer *out);
-
-/* Equal but for case, Spanish accents, spaces, hyphens and underscores. */
-bool loosely_equal(struct span a, struct span b);
-
-/* Whether one of the comma-separated `list` is loosely equal to name. */
-bool loosely_listed(struct span name, const char *list);
 
 /* How well a name suits a role. A name that is only possible counts where no sure one is present:
  * beside "text", "comments" is likely to be a number. */

@@ -1,5 +1,6 @@
 #include "common/formats/stream/label_reader.h"
 
+#include "common/base/loose.h"
 #include "common/base/memory.h"
 #include "common/base/notice.h"
 #include "common/base/utf8.h"
@@ -167,9 +168,20 @@ static bool add_head(struct task *task, const struct label_column *column, bool 
             || error_at(err, in->name, 1, "over %d classes; check the label column", MAX_OUTPUTS));
 }
 
+/* A file with only the class NO comes from normalize as 0. */
+static uint32_t class_of(const struct head *head, struct span value)
+{
+    const char *words = span_is(value, "0") ? NO_WORDS : span_is(value, "1") ? YES_WORDS : "";
+    uint32_t class = names_find(&head->classes, value);
+
+    for (uint32_t k = 0; class == NAME_MISSING && k < head->classes.count; k++)
+        class = loosely_listed(names_get(&head->classes, k), words) ? k : class;
+    return class;
+}
+
 static bool set_target(float *targets, const struct head *head, struct span value)
 {
-    uint32_t class = names_find(&head->classes, value);
+    uint32_t class = class_of(head, value);
     double chance = 0;
 
     if (head_is_binary(head) ? !parse_chance(value, &chance) : class == NAME_MISSING)

@@ -221,7 +221,8 @@ struct stream *stream_twin(const struct stream *in)
 
 void stream_give(struct stream *twin, struct span lines, size_t lines_before)
 {
-    twin->source = (struct source){.block = {(char *)lines.data, lines.len}, .ended = true};
+    twin->source =
+        (struct source){.block = {.data = (char *)lines.data, .len = lines.len}, .ended = true};
     twin->searched = 0;
     twin->line_number = lines_before;
 }

@@ -81,6 +81,10 @@ MUST_USE static inline bool stream_number(const struct stream *in, uint32_t colu
     return false;
 }
 
+/* A label that has no other words becomes 1 and 0. */
+#define YES_WORDS "true,verdadero,sí,yes"
+#define NO_WORDS "false,falso,no"
+
 static inline bool column_is_label(struct span name)
 {
     return span_is(name, "label") || (span_starts(name, "label.") && !span_is(name, "label."));
