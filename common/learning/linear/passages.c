@@ -17,7 +17,7 @@ enum { UNPENALISED_LENGTH = 40 };
 /* With PASSAGES_ALWAYS: the highest window's share of the score, and how far the rest of a post may
  * pull the score below that window's. Windows alone rank posts worse than wholes do, since they
  * leave out the words that excuse an insult. */
-static const double WINDOW_SHARE = 0.6, MOST_DILUTION = 0.2;
+static const double WINDOW_SHARE = 0.6, MOST_DILUTION = 0.15;
 
 bool score_rule_is_sound(const struct score_rule *rule, size_t ncolumns)
 {
