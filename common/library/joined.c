@@ -3,8 +3,8 @@
 #include "common/base/memory.h"
 #include "common/learning/core/moderation.h"
 
-/* Below this probability, the slow model almost never changes the verdict. */
-static const double LEAST_SUSPICION = 0.03;
+/* Three in four ordinary tweets are below this, where the slow model seldom changes a verdict. */
+static const double LEAST_SUSPICION = 0.08;
 static const double SLOW_SHARE = 0.65;
 
 /* Enough posts to fill the slow model's batches with the few that it gets. */
