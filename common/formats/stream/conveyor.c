@@ -260,7 +260,9 @@ static bool take_rows(struct outlet *outlet, struct span rows, bool idle, struct
 {
     struct conveyor *conveyor = (struct conveyor *)outlet;
 
-    if (conveyor->in == NULL && rows.len > 0) {
+    if (conveyor->in == NULL && rows.len == 0)
+        return true;
+    if (conveyor->in == NULL) {
         struct stream *in = stream_of_header("the input", span_cut(&rows, '\n'), err);
 
         if (in == NULL || !start(conveyor, in, err))
