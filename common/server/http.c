@@ -1,5 +1,7 @@
 #include "common/server/http.h"
 
+#include <sys/eventfd.h>
+
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -226,9 +228,14 @@ static enum MHD_Result send_reply(struct client *client)
     return result;
 }
 
-static void resume(void *connection)
+/* The library does not wake a loop that is ours. Once resumed, the client may be freed. */
+static void resume(void *owner)
 {
-    MHD_resume_connection(connection);
+    struct client *client = owner;
+    int bell = client->loop->bell;
+
+    MHD_resume_connection(client->connection);
+    eventfd_write(bell, 1);
 }
 
 static enum MHD_Result answer(struct client *client)
@@ -243,7 +250,7 @@ static enum MHD_Result answer(struct client *client)
         service_answer(site->service, client->loop->number, &call, 1);
         return send_reply(client);
     }
-    client->ticket = (struct ticket){call, resume, .owner = client->connection};
+    client->ticket = (struct ticket){call, resume, .owner = client};
     MHD_suspend_connection(client->connection);
     backlog_add(&site->backlog, &client->ticket);
     return MHD_YES;

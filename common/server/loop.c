@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <poll.h>
+#include <sys/eventfd.h>
 #include <unistd.h>
 
 #include "common/base/memory.h"
@@ -38,7 +39,10 @@ static void on_connection(void *context, struct MHD_Connection *connection, void
 
 bool loop_open(struct loop *loop, struct site *site, size_t number, struct error *err)
 {
-    *loop = (struct loop){site, number, .parser = json_parser_new(MAX_BODY_VALUES)};
+    *loop = (struct loop){site, number, .parser = json_parser_new(MAX_BODY_VALUES),
+                          .bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
+    if (loop->bell < 0)
+        return error_errno(err, NULL, "make an eventfd");
     /* clang-format off */
     loop->daemon = MHD_start_daemon(
         MHD_USE_EPOLL | MHD_USE_TURBO | MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_SUSPEND_RESUME,
@@ -57,6 +61,8 @@ void loop_close(struct loop *loop)
 {
     if (loop->daemon != NULL)
         MHD_stop_daemon(loop->daemon);
+    if (loop->bell > 0)
+        close(loop->bell);
     json_parser_free(loop->parser);
 }
 
@@ -118,6 +124,7 @@ void loop_serve(struct loop *loop)
     struct pollfd ready[] = {
         {loop->site->door.inboxes[loop->number].ends[0], POLLIN, 0},
         {MHD_get_daemon_info(loop->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, POLLIN, 0},
+        {loop->bell, POLLIN, 0},
     };
 
     for (double next_tick = 0; ready[0].fd >= 0 || !LIST_EMPTY(&loop->clients);) {
@@ -127,6 +134,8 @@ void loop_serve(struct loop *loop)
         poll(ready, COUNT_OF(ready), (int)pause);
         if (ready[0].revents != 0 && !take_connections(loop, ready[0].fd))
             ready[0].fd = -1;
+        if (ready[2].revents != 0)
+            eventfd_read(loop->bell, &(eventfd_t){0});
 
         /* What had come by this time is read before anyone is found slow. */
         double now = clock_seconds();

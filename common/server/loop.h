@@ -24,6 +24,7 @@ struct loop {
     struct MHD_Daemon *daemon;
     struct json_parser *parser;
     LIST_HEAD(, client) clients;
+    int bell; /* an eventfd, rung when a waiting client has its answer */
 };
 
 enum client_state {

@@ -30,7 +30,7 @@ struct scorer {
     double *feature_scores;       /* by output */
 };
 
-void *scorer_open(const struct model *model);
+void *scorer_open(const struct model *common);
 void scorer_close(void *context);
 void scorer_score(void *context, const struct post *posts, size_t count, double *scores);
 void scorer_explain(void *context, const struct post *posts, size_t i, size_t output,
