@@ -67,9 +67,9 @@ explained() {
 
 @test "spans count code points, cover whole phrases and no punctuation, and are what is masked" {
     explained '😡 ¡Te voy a matar, cabrón!' 'Buenos días' 'eres un <b>imb&#233;cil</b>' >out.tsv
-    column spans <out.tsv >spans
-    grep -q '^3-17:threat ' spans
-    same "$(sed -n 2p spans)" ''
+    column spans <out.tsv >places
+    grep -q '^3-17:threat ' places
+    same "$(sed -n 2p places)" ''
     same "$(column masked <out.tsv | head -n 2)" $'😡 ¡** *** * *****, ******!\nBuenos días'
     column why <out.tsv | grep -q '^threat: Te voy a matar; '
     run -1 grep imb <(column masked <out.tsv)
