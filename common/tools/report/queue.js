@@ -293,7 +293,11 @@ list.addEventListener("click", ({ target }) => {
 
 filters.words.addEventListener("input", drawList);
 for (const select of form.querySelectorAll("select")) select.addEventListener("change", drawList);
-form.addEventListener("reset", () => setTimeout(drawList));
+// The reset event comes before the fields change, and a timer could fire after the next keys.
+form.querySelector("[type=reset]").addEventListener("click", () => {
+  form.reset();
+  drawList();
+});
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   move(1);
