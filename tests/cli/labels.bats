@@ -77,3 +77,13 @@ agreement() {
     same "$(svmpredict classes.model <fix.tsv | column prediction)" NOE
     same "$(svmpredict fixed.model <fix.tsv | column prediction)" NO
 }
+
+@test "two spellings of one number are one class" {
+    run -1 svmtrain model < <(printf 'label\ttext\n1\thola\n1.0\tadiós\n')
+    [[ $output == *'one class only'* ]]
+}
+
+@test "a note of the user's own survives a predictor" {
+    printf 'label\ttext\n0\thola\n1\tidiota\n' | svmtrain model
+    same "$(printf 'text\tnote\nidiota\tmía\n' | svmpredict model | column input.note)" mía
+}

@@ -68,3 +68,13 @@ END
     refuses 1 'name the form with --format' normalize in
     shows author '/Ana/Ana/Ana/Ana' --format whatsapp <in
 }
+
+@test "a WhatsApp line starts a message whatever kind of spaces it has" {
+    for space in ' ' $'\xc2\xa0' $'\xe2\x80\xaf' $'\xc2\xa0 '; do
+        for stamp in '4/1/27,_9:20_-_' '[4/1/27,_9:20:05]_'; do
+            printf '%s\n' "${stamp//_/ }Ana: hola" "${stamp//_/$space}Beto:${space}idiota" >chat.txt
+            same "$(normalize chat.txt | tsvexport --to tsv --no-header --columns author,raw)" \
+                $'Ana\thola\nBeto\tidiota'
+        done
+    done
+}

@@ -33,10 +33,14 @@ static bool take_digits(struct span *rest, size_t least, size_t most)
     return count >= least;
 }
 
-/* Phones use the no-break space and the narrow one, by version. */
+/* Phones use the no-break space and the narrow one, by version, and pasting may double them. */
 static bool take_space(struct span *rest)
 {
-    return take(rest, " ") || take(rest, "\u202F") || take(rest, "\u00A0");
+    const size_t len = rest->len;
+
+    while (take(rest, " ") || take(rest, "\u202F") || take(rest, "\u00A0"))
+        continue;
+    return rest->len < len;
 }
 
 static bool take_day(struct span *rest)
@@ -86,14 +90,22 @@ static bool take_gap(struct span *rest)
     return take_space(rest);
 }
 
+static bool take_dash(struct span *rest)
+{
+    return take_space(rest) && (take(rest, "-") || take(rest, "–"));
+}
+
 /* Splits "sender: text". A colon that ends the line has lost its space. */
 static void take_sender(struct chat_stamp *stamp, struct span rest)
 {
     stamp->text = rest;
     for (size_t i = 0; i < rest.len && i < MAX_SENDER && rest.data[i] != '\n'; i++) {
-        if (rest.data[i] == ':' && (i + 1 == rest.len || is_ascii_space(rest.data[i + 1]))) {
+        struct span text = span_after(rest, i);
+
+        if (take(&text, ":")
+            && (text.len == 0 || take_space(&text) || take_one_of(&text, "\t\n\v\f\r"))) {
             stamp->sender = (struct span){rest.data, i};
-            stamp->text = span_after(rest, i + 1 + (i + 1 < rest.len));
+            stamp->text = text;
             return;
         }
     }
@@ -139,7 +151,7 @@ bool stamp_whatsapp(struct span line, struct chat_stamp *stamp)
 
     struct span date = span_between(start, rest.data);
 
-    if (!(bracketed ? take(&rest, "] ") : take(&rest, " - ") || take(&rest, " – ")))
+    if (!(bracketed ? take(&rest, "]") : take_dash(&rest)) || !take_space(&rest))
         return false;
     *stamp = (struct chat_stamp){date, SPAN(""), rest, bracketed, marked, !day_first};
     take_sender(stamp, rest);

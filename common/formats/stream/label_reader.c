@@ -107,6 +107,18 @@ static bool holds_chances(const struct label_column *column)
     return true;
 }
 
+/* Chances are compared as numbers: 1 and 1.0 are one answer. */
+static bool varies(const struct label_column *column)
+{
+    double first, other;
+
+    for (uint32_t value = 1; value < column->values.count; value++)
+        if (!parse_chance(names_get(&column->values, 0), &first)
+            || !parse_chance(names_get(&column->values, value), &other) || other != first)
+            return true;
+    return false;
+}
+
 static bool check_class(const struct label_column *column, uint32_t value, const struct stream *in,
                         struct error *err)
 {
@@ -155,10 +167,10 @@ static bool add_head(struct task *task, const struct label_column *column, bool 
     task_add_head(task, column->head, &classes);
     names_free(&classes);
     /* Among several labels, one that never applies is simply never predicted. */
-    if (ok && column->values.count == 1 && !alone && holds_chances(column))
+    if (ok && !varies(column) && !alone && holds_chances(column))
         notice("every %s is %.*s, so it will always be predicted so", column->name.data,
                SPAN_QUOTED(names_get(&column->values, 0)));
-    else if (ok && column->values.count == 1)
+    else if (ok && !varies(column))
         return error_at(err, in->name, in->line_number,
                         "one class only: every %s is %.*s; add rows of another class, or name "
                         "the aggressive values with normalize --positive",
@@ -229,7 +241,7 @@ bool label_reader_finish(struct label_reader *reader, const struct stream *in,
         return error_at(err, in->name, in->line_number,
                         "no labelled rows; training needs some of each class");
     for (size_t c = 0; c < reader->ncolumns; c++)
-        nvaried += reader->columns[c].values.count > 1;
+        nvaried += varies(&reader->columns[c]);
     if (reader->task != NULL)
         *task = task_copy(reader->task);
     for (size_t c = 0; reader->task == NULL && c < reader->ncolumns; c++)

@@ -26,7 +26,9 @@ bool verdict_writer_open(struct verdict_writer *writer, const struct stream *in,
     if (strpbrk(prefix.data, "\t\n\r\\") != NULL || utf8_valid_prefix(prefix) < prefix.len)
         return error_set(err,
                          "the prefix cannot be part of a column's name; try one like \"svm.\"");
-    if (prefix.len == 0 && stream_column(in, "prediction") == NO_COLUMN)
+    /* Only beside `raw` is a note normalize's, and ours to replace. */
+    if (prefix.len == 0 && stream_column(in, "prediction") == NO_COLUMN
+        && stream_column(in, "raw") != NO_COLUMN)
         drop = options->keep_features ? is_note : is_note_or_for_learners;
     return relay_choose(&writer->relay, in, drop, err);
 }
